@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use rust_hdl_bsp_icestick::cache_folder;
+use go_arcade_toolchain::cache_folder;
 use tempfile::TempDir;
 
 pub struct Scratch {

@@ -7,8 +7,9 @@ mod harness;
 use go_arcade::{Design, build, catalog};
 use go_arcade_emulator::{Circuit, GoBoard, Monitor, Picture, Script, Settings};
 use go_arcade_engine::Netlist;
+use go_arcade_toolchain::Toolchain;
 use go_arcade_tools::Image;
-use rust_hdl_bsp_icestick::{Board, Toolchain};
+use rust_hdl_bsp_icestick::Board;
 
 use chip::Chip;
 

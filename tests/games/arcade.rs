@@ -1,5 +1,6 @@
 use go_arcade::Player;
-use rust_hdl_bsp_icestick::{Board, Toolchain};
+use go_arcade_toolchain::Toolchain;
+use rust_hdl_bsp_icestick::Board;
 
 use crate::{power_on, reference};
 

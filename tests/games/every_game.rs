@@ -1,7 +1,8 @@
 //! What all designs have in common.
 
 use go_arcade::{Line, Masher, Picture, Player};
-use rust_hdl_bsp_icestick::{Board, Toolchain};
+use go_arcade_toolchain::Toolchain;
+use rust_hdl_bsp_icestick::Board;
 
 use crate::power_on;
 

@@ -6,7 +6,8 @@ use std::{env, fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::{Board, Tool, Toolchain};
+use crate::Board;
+use go_arcade_toolchain::{Tool, Toolchain};
 
 /// How many images a warm boot can choose from.
 pub const MAX_IMAGES: usize = 4;

@@ -94,7 +94,8 @@ impl Lowering<'_> {
             0 => SMALLEST_BLOCK_ROM_BITS,
             _ => SMALLEST_BLOCK_RAM_BITS,
         };
-        let wanted = match cell.attributes.ram_style.as_deref() {
+        let style = ["ram_style", "rom_style"].map(|name| cell.attributes.get(name));
+        let wanted = match style[0].or(style[1]).map(String::as_str) {
             None | Some("auto") => cell.number("WIDTH") * cell.number("SIZE") >= smallest,
             Some(style) => style == "block",
         };
@@ -166,7 +167,7 @@ impl Lowering<'_> {
         let port = part.bits.start / part.bits.len();
         let first = self.first_lane(part.cell);
         let address = self.address(first, nth(cell, "RD_ADDR", port))?;
-        let unchecked = cell.attributes.no_rw_check.as_ref();
+        let unchecked = cell.attributes.get("no_rw_check");
         let mut writes = Vec::new();
         if self.circuit.memories[first].block && unchecked.is_some_and(|flag| flag.contains('1')) {
             for port in 0..cell.number("WR_PORTS") {

@@ -128,7 +128,12 @@ impl<'a> Lowering<'a> {
         }
         let mut initial = FxHashMap::default();
         for wire in netlist.module.netnames.values() {
-            let digits = wire.attributes.init.as_deref().unwrap_or("").bytes().rev();
+            let digits = wire
+                .attributes
+                .get("init")
+                .map_or("", String::as_str)
+                .bytes()
+                .rev();
             let given = wire
                 .bits
                 .iter()

@@ -1,7 +1,6 @@
 //! A flattened design, as Yosys describes it.
 
 mod complaints;
-pub(crate) mod json;
 mod rewrite;
 mod sources;
 mod yosys;
@@ -10,22 +9,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use rust_hdl_bsp_icestick::Toolchain;
-use serde::{Deserialize, Serialize};
+use go_arcade_toolchain::Toolchain;
 
-use json::{Design, Module, Net};
-
-/// Which way a pin's signal goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Direction {
-    /// Into the design.
-    Input,
-    /// Out of the design.
-    Output,
-    /// Driven by the design at some times, and from outside at others.
-    Inout,
-}
+pub(crate) use go_arcade_toolchain::json;
+pub use json::Direction;
+use json::{Module, Net};
 
 /// One bit of a top-level port.
 #[derive(Clone, Debug)]
@@ -62,7 +50,7 @@ impl Netlist {
 
     /// Reads what Yosys's `write_json` writes for a flattened design, as after `synth_ice40`.
     pub fn from_json(json: &str, top: &str) -> Result<Netlist> {
-        top_module(json, top).map(Netlist::new)
+        Module::parse(json, top).map(Netlist::new)
     }
 
     /// Every bit of every port, by port name and then from the least significant bit.
@@ -85,12 +73,15 @@ impl Netlist {
     fn new(module: Module) -> Netlist {
         let mut pins = Vec::new();
         for (name, port) in &module.ports {
-            let last = port.bits.len() as i64 - 1;
-            for (place, &net) in (0..).zip(&port.bits) {
-                let index = port.offset + if port.upto == 0 { place } else { last - place };
+            for (index, net) in port.indexed_bits() {
                 let indexed_name = format!("{name}[{index}]");
                 pins.push(Pin {
-                    name: if last == 0 { name } else { &indexed_name }.clone(),
+                    name: if port.bits.len() == 1 {
+                        name
+                    } else {
+                        &indexed_name
+                    }
+                    .clone(),
                     direction: port.direction,
                     net,
                     indexed_name,
@@ -102,12 +93,4 @@ impl Netlist {
             pins: pins.into(),
         }
     }
-}
-
-fn top_module(json: &str, top: &str) -> Result<Module> {
-    let mut design: Design = serde_json::from_str(json).context("not a Yosys JSON netlist")?;
-    design
-        .modules
-        .remove(top)
-        .with_context(|| format!("the netlist has no module `{top}`"))
 }

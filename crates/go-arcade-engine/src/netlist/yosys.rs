@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use rust_hdl_bsp_icestick::{Tool, Toolchain, cache_folder, cache_key};
+use go_arcade_toolchain::{Tool, Toolchain, cache_folder, cache_key};
 
 use super::complaints::{Failure, explain, further};
 use super::json::{Module, Net};
@@ -91,7 +91,7 @@ pub fn read(toolchain: &Toolchain, files: &[&Path], top: &str) -> Result<Module>
         run(false, first_passes)
             .or_else(|plain| run(true, first_passes).map_err(|other| further(plain, other)))
             .map_err(|failure| explain(&failure, &sources, top))?;
-        super::top_module(&fs::read_to_string(work.path().join("netlist.json"))?, top)
+        Module::read(&work.path().join("netlist.json"), top)
     };
     let mut module = elaborate("")?;
     if drives_a_constant(&module) {

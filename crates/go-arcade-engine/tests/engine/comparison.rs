@@ -3,7 +3,7 @@
 use std::fs;
 
 use go_arcade_engine::{Change, Difference, Netlist, Options, Tuning, compare};
-use rust_hdl_bsp_icestick::{Tool, Toolchain};
+use go_arcade_toolchain::{Tool, Toolchain};
 use serde_json::Value;
 
 use crate::generator::design;

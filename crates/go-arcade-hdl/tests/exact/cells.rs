@@ -5,8 +5,8 @@ use std::fs;
 
 use go_arcade_hdl::prelude::{BlockRam, BlockRom, hdl_support};
 use go_arcade_hdl::write_verilog;
+use go_arcade_toolchain::{Tool, Toolchain};
 use rust_hdl::prelude::*;
-use rust_hdl_bsp_icestick::{Tool, Toolchain};
 
 /// The cells of each design, by type, from one run of the pinned Yosys.
 fn synthesise(folder: &std::path::Path, designs: &[&str]) -> Vec<BTreeMap<String, usize>> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Parser, ValueEnum};
 use go_arcade_emulator::{GifOptions, Line, Settings};
-use rust_hdl_bsp_icestick::Toolchain;
+use go_arcade_toolchain::Toolchain;
 
 /// Plays a design on a virtual Go Board, clock for clock.
 #[derive(Parser)]

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use go_arcade_emulator::Circuit;
 use go_arcade_engine::Netlist;
-use rust_hdl_bsp_icestick::{Board, PinFile, Toolchain};
+use go_arcade_toolchain::Toolchain;
+use rust_hdl_bsp_icestick::{Board, PinFile};
 
 use crate::{Catalog, Design, Image};
 

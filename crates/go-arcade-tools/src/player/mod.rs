@@ -13,7 +13,7 @@ use go_arcade_emulator::{
     Circuit, Control, FRAME_CLOCKS, Font, GifOptions, GifRecorder, GoBoard, Line, Masher, Script,
     Settings,
 };
-use rust_hdl_bsp_icestick::Toolchain;
+use go_arcade_toolchain::Toolchain;
 
 use crate::Catalog;
 use crate::emulate::load;

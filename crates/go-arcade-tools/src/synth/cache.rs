@@ -5,7 +5,8 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use rust_hdl_bsp_icestick::{Bitstream, Figures, ToolFailure, cache_folder, cache_key};
+use go_arcade_toolchain::{ToolFailure, cache_folder, cache_key};
+use rust_hdl_bsp_icestick::{Bitstream, Figures};
 use serde::{Deserialize, Serialize};
 
 const KEPT_ENTRIES: usize = 200;

@@ -14,7 +14,8 @@ use std::thread;
 
 use anyhow::{Result, bail, ensure};
 use clap::Parser;
-use rust_hdl_bsp_icestick::{Board, Iceprog, Toolchain};
+use go_arcade_toolchain::Toolchain;
+use rust_hdl_bsp_icestick::{Board, Iceprog};
 
 use crate::{Catalog, Design, exit};
 use output::OutputFolder;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use go_arcade_emulator::OutputFile;
-use rust_hdl_bsp_icestick::Progress;
+use go_arcade_toolchain::Progress;
 
 use super::plan::Plan;
 use crate::Design;

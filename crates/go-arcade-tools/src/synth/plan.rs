@@ -7,9 +7,8 @@ use std::path::Path;
 use std::{fs, thread};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use rust_hdl_bsp_icestick::{
-    Bitstream, Board, Figures, Flow, PinFile, Progress, Toolchain, cache_key, flash_image,
-};
+use go_arcade_toolchain::{Progress, Toolchain, cache_key};
+use rust_hdl_bsp_icestick::{Bitstream, Board, Figures, Flow, PinFile, flash_image};
 
 use super::cache::Entry;
 use super::in_parallel;

@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use go_arcade_emulator::{Event, FRAME_CLOCKS, Line, Script, Settings, Stimulus};
 use go_arcade_engine::{Change, Netlist, Options, compare};
-use rust_hdl_bsp_icestick::{Board, PinFile, Toolchain};
+use go_arcade_toolchain::Toolchain;
+use rust_hdl_bsp_icestick::{Board, PinFile};
 
 use crate::Catalog;
 

@@ -7,7 +7,7 @@ use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use rust_hdl_bsp_icestick::{Toolchain, cache_folder};
+use go_arcade_toolchain::{Toolchain, cache_folder};
 use serde_json::Value;
 use tempfile::TempDir;
 

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Synthesis, Usage};
-use crate::{BLOCK_RAMS, LOGIC_CELLS, Tool, ToolFailure};
+use crate::{BLOCK_RAMS, LOGIC_CELLS};
+use go_arcade_toolchain::{Tool, ToolFailure};
 
 /// The size and speed of one bitstream.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]

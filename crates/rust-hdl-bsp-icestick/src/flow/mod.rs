@@ -17,7 +17,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::{Board, PinFile, Tool, ToolFailure, Toolchain, cache_key};
+use crate::{Board, PinFile};
+use go_arcade_toolchain::{Tool, ToolFailure, Toolchain, cache_key};
 use netlist::Netlist;
 
 pub use layout::{Bitstream, Figures};

@@ -11,7 +11,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::netlist::{Bit, Cell, Netlist};
-use crate::{Tool, Toolchain};
+use go_arcade_toolchain::{Tool, Toolchain};
 
 /// ABC merges all that it finds equal, and the solver is left with the rest.
 const STEPS: [&str; 5] = [

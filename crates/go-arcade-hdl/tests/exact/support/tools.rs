@@ -6,7 +6,7 @@ use std::process::Command;
 
 use go_arcade_engine::{Machine, Netlist, Options};
 use go_arcade_hdl::prelude::clog2;
-use rust_hdl_bsp_icestick::Toolchain;
+use go_arcade_toolchain::Toolchain;
 
 use super::case::{Case, STEPS};
 

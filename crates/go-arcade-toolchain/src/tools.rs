@@ -1,7 +1,5 @@
 //! Finds, installs and runs Yosys, nextpnr and IceStorm.
 
-mod pinned;
-
 use std::ffi::OsStr;
 use std::fmt;
 use std::path::Path;
@@ -9,6 +7,8 @@ use std::process::{Command, ExitStatus, Output, Stdio};
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
+
+use crate::pinned;
 
 /// A program of the flow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub enum Tool {
 }
 
 impl Tool {
-    fn program(self) -> &'static str {
+    pub(crate) fn program(self) -> &'static str {
         match self {
             Self::Yosys => "yosys",
             Self::Nextpnr => "nextpnr-ice40",
@@ -93,7 +93,7 @@ impl Toolchain {
     }
 }
 
-fn run(program: &'static str, command: &mut Command) -> Result<String> {
+pub(crate) fn run(program: &'static str, command: &mut Command) -> Result<String> {
     let Output {
         status,
         stdout,
