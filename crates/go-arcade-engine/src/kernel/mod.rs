@@ -1,4 +1,4 @@
-//! Native code that runs a circuit.
+//! Native code, or WebAssembly, that runs a circuit.
 
 mod cases;
 mod emit;
@@ -12,7 +12,8 @@ use cranelift_module::{Module, default_libcall_names};
 
 use crate::circuit::Circuit;
 pub use cases::split;
-pub use program::Program;
+pub use emit::wasm::{WasmKernel, immediate};
+pub use program::{Program, Statement};
 pub use schedule::Schedule;
 pub use unroll::{Assumption, Plan};
 
@@ -40,13 +41,13 @@ impl Kernel {
         let mut module = JITModule::new(JITBuilder::with_flags(&flags, default_libcall_names())?);
         let mut context = module.make_context();
         let target = module.target_config();
-        emit::emit(circuit, program, &mut context.func, target);
+        emit::cranelift::fill(circuit, program, &mut context.func, target);
         let id = module.declare_anonymous_function(&context.func.signature)?;
         module.define_function(id, &mut context)?;
         module.finalize_definitions()?;
         let code = module.get_finalized_function(id);
         Ok(Kernel {
-            // SAFETY: `emit` gives the function this signature, in the host's C convention.
+            // SAFETY: `fill` gives the function this signature, in the host's C convention.
             entry: unsafe { std::mem::transmute::<*const u8, Entry>(code) },
             clocks: program.clocks,
             state_bytes: circuit.state_bytes,

@@ -1,6 +1,7 @@
 //! A circuit that is running.
 
 mod signals;
+mod wasm;
 
 use std::sync::{Arc, Mutex};
 

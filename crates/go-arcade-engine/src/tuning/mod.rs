@@ -1,5 +1,6 @@
 //! Decides when to sample a running circuit, and when to compile a new block kernel for it.
 
+mod ahead;
 mod gates;
 mod planner;
 mod profile;
@@ -156,14 +157,18 @@ impl Tuner {
 }
 
 impl Knowledge {
-    /// Without a new kernel the run goes on as before, only slower.
-    fn plan(&self, budget: usize, reckless: Option<fastrand::Rng>) -> Option<Tuned> {
-        let planner = Planner {
+    fn planner(&self) -> Planner<'_> {
+        Planner {
             circuit: &self.circuit,
             logic: &self.logic,
             profile: &self.profile,
             step_cost: self.step_cost,
-        };
+        }
+    }
+
+    /// Without a new kernel the run goes on as before, only slower.
+    fn plan(&self, budget: usize, reckless: Option<fastrand::Rng>) -> Option<Tuned> {
+        let planner = self.planner();
         let (
             Choice {
                 plan,
@@ -173,16 +178,7 @@ impl Knowledge {
             unsplit_work,
         ) = match reckless {
             None => self.better_choice(&planner, budget)?,
-            Some(mut random) => {
-                let mut candidates = self.profile.candidates(&self.circuit, &self.logic);
-                candidates.retain(|_| random.u8(..8) != 0);
-                let clocks = [1, 2, BLOCK, BLOCK][random.usize(..4)];
-                let choice = planner.plan(&mut candidates, random.f64().powi(3), clocks)?;
-                (
-                    planner.split(choice, random.usize(..LARGEST_SPLIT / 4)),
-                    0.0,
-                )
-            }
+            Some(mut random) => (planner.reckless(&mut random)?, 0.0),
         };
         let kernel = Arc::new(Kernel::compile(&self.circuit, &program).ok()?);
         Some(Tuned {

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::BLOCK;
 use super::gates::useful;
 use super::profile::{Candidates, Profile};
+use super::{BLOCK, LARGEST_SPLIT};
 use crate::circuit::Circuit;
 use crate::graph::Node;
 use crate::interpreter::View;
@@ -39,7 +39,11 @@ impl Planner<'_> {
 
     /// The cheapest plan found.
     pub fn best(&self) -> Option<Choice> {
-        let mut candidates = self.profile.candidates(self.circuit, self.logic);
+        self.best_of(self.profile.candidates(self.circuit, self.logic))
+    }
+
+    /// The cheapest plan found that assumes nothing but some of `candidates`.
+    pub fn best_of(&self, mut candidates: Candidates) -> Option<Choice> {
         let cost = |choice: &Choice| choice.work + self.cost_of_failures(&choice.plan);
         let mut best: Option<Choice> = None;
         for risk in RISKS {
@@ -56,6 +60,15 @@ impl Planner<'_> {
             }
         }
         best
+    }
+
+    /// Any plan, however bad.
+    pub fn reckless(&self, random: &mut fastrand::Rng) -> Option<Choice> {
+        let mut candidates = self.profile.candidates(self.circuit, self.logic);
+        candidates.retain(|_| random.u8(..8) != 0);
+        let clocks = [1, 2, BLOCK, BLOCK][random.usize(..4)];
+        let choice = self.plan(&mut candidates, random.f64().powi(3), clocks)?;
+        Some(self.split(choice, random.usize(..LARGEST_SPLIT / 4)))
     }
 
     /// Splits a program into cases, adding about `budget` operations at most.

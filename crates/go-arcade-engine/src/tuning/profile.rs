@@ -58,6 +58,19 @@ impl Profile {
         self.share(|sample| assumptions.iter().any(|&a| sample.breaks(a)))
     }
 
+    /// Whether `assumption` has been seen to fail. A level must have come back within the block.
+    pub fn fails_briefly(&self, assumption: Assumption) -> bool {
+        let samples = self.samples.iter();
+        let mut failures = samples
+            .filter(|sample| sample.breaks(assumption))
+            .peekable();
+        failures.peek().is_some()
+            && failures.all(|sample| match assumption {
+                Assumption::Level(node, _) => sample.levels[node.index()] == 3,
+                _ => true,
+            })
+    }
+
     /// The registers at the start of some blocks, each block standing for an equal share of the run.
     pub fn typical_registers(&self) -> impl Iterator<Item = impl Iterator<Item = u64>> {
         const COUNT: f64 = 128.0;

@@ -6,6 +6,7 @@ mod files;
 mod generator;
 mod random;
 mod refusals;
+mod wasm;
 
 use std::fs;
 

@@ -9,7 +9,7 @@ use crate::generator::{INPUTS, design};
 use crate::{netlist, options, run, set};
 
 /// Input levels, each with the clocks for which it lasts.
-fn stimulus(seed: u64) -> Vec<(u8, usize)> {
+pub fn stimulus(seed: u64) -> Vec<(u8, usize)> {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut step = || (random.u8(..) & random.u8(..), random.usize(1..400));
     (0..16).map(|_| step()).collect()

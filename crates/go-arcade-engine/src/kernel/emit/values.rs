@@ -1,31 +1,27 @@
 //! The instructions that work out each kind of node.
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{InstBuilder, Value};
-
-use super::{Address, Emitter, Place};
+use super::{Address, Base, Emitter, Place, Target};
 use crate::graph::{Binary, Node, Op, shifted};
 
-impl Emitter<'_> {
-    pub(super) fn value(&mut self, node: Node) -> Value {
+impl<T: Target> Emitter<'_, T> {
+    pub(super) fn value(&mut self, node: Node) -> T::Value {
         match self.places[node.index()] {
             Place::Value(value) => return value,
-            Place::Stack(slot) => return self.builder.ins().stack_load(I64, I64, slot, 0),
+            Place::Parked(place) => return self.target.load(place.at(0), self.parked_bytes(node)),
             Place::Nowhere => {}
         }
         let value = match self.program.graph.op(node) {
-            Op::Constant(value) => return self.constant(value),
+            Op::Constant(value) => return self.target.constant(value),
             Op::Register(index) => {
                 let slot = self.circuit.registers[index as usize].slot;
-                return self.load((self.state, slot.offset as i32), slot.bytes);
+                return self.target.load(Base::State.at(slot.offset), slot.bytes);
             }
             Op::Copy(a, _) => return self.value(a),
             Op::Field(a, shift, mask) => self.field(a, shift, mask),
             Op::Parity(a) => {
                 let a = self.value(a);
-                let count = self.builder.ins().popcnt(a);
-                self.builder.ins().band_imm_s(count, 1)
+                let count = self.target.count_ones(a);
+                self.with_constant(Binary::And, count, 1)
             }
             Op::Binary(op, a, b) => self.binary(op, a, b),
             Op::Mux(condition, a, b) => match self.schedule.branches.get(&node) {
@@ -35,54 +31,47 @@ impl Emitter<'_> {
                 }
                 None => self.select(condition, a, b),
             },
+            Op::Load { memory, .. }
+                if self.waking && self.circuit.memories[memory as usize].block =>
+            {
+                self.target.constant(0)
+            }
             Op::Load {
                 memory, address, ..
             } => {
                 let address = self.address(memory as usize, address);
-                self.load(address, self.circuit.memories[memory as usize].first.bytes)
+                let bytes = self.circuit.memories[memory as usize].first.bytes;
+                self.target.load(address, bytes)
             }
         };
         self.places[node.index()] = Place::Value(value);
         value
     }
 
-    fn field(&mut self, node: Node, shift: i8, mask: u64) -> Value {
+    fn field(&mut self, node: Node, shift: i8, mask: u64) -> T::Value {
         let mut value = self.value(node);
         if shift > 0 {
-            value = self.builder.ins().ishl_imm_s(value, i64::from(shift));
+            value = self.with_constant(Binary::ShiftLeft, value, shift as u64);
         } else if shift < 0 {
-            value = self.builder.ins().ushr_imm_s(value, i64::from(-shift));
+            value = self.with_constant(Binary::ShiftRight, value, -shift as u64);
         }
         if shifted(self.program.graph.may(node), shift) != mask {
-            value = self.builder.ins().band_imm_s(value, mask as i64);
+            value = self.with_constant(Binary::And, value, mask);
         }
         value
     }
 
-    fn binary(&mut self, op: Binary, a: Node, b: Node) -> Value {
+    fn binary(&mut self, op: Binary, a: Node, b: Node) -> T::Value {
         let (a, b) = (self.value(a), self.value(b));
-        let ins = self.builder.ins();
-        let flag = match op {
-            Binary::And => return ins.band(a, b),
-            Binary::Or => return ins.bor(a, b),
-            Binary::Xor => return ins.bxor(a, b),
-            Binary::Add => return ins.iadd(a, b),
-            Binary::Subtract => return ins.isub(a, b),
-            Binary::Multiply => return ins.imul(a, b),
-            Binary::ShiftLeft => return ins.ishl(a, b),
-            Binary::ShiftRight => return ins.ushr(a, b),
-            Binary::Divide => {
-                let one = ins.iconst(I64, 1);
-                let divisor = self.builder.ins().umax(b, one);
-                return self.builder.ins().udiv(a, divisor);
-            }
-            Binary::Equal => ins.icmp(IntCC::Equal, a, b),
-            Binary::Less => ins.icmp(IntCC::UnsignedLessThan, a, b),
-        };
-        self.builder.ins().uextend(I64, flag)
+        self.target.binary(op, a, b)
     }
 
-    fn select(&mut self, condition: Node, a: Node, b: Node) -> Value {
+    fn with_constant(&mut self, op: Binary, value: T::Value, constant: u64) -> T::Value {
+        let constant = self.target.constant(constant);
+        self.target.binary(op, value, constant)
+    }
+
+    fn select(&mut self, condition: Node, a: Node, b: Node) -> T::Value {
         let graph = &self.program.graph;
         if b == Node::ZERO && graph.may(a) == 1 {
             return self.binary(Binary::And, condition, a);
@@ -91,10 +80,10 @@ impl Emitter<'_> {
             return self.binary(Binary::Or, condition, b);
         }
         let [a, b, condition] = [a, b, condition].map(|node| self.value(node));
-        self.builder.ins().select(condition, a, b)
+        self.target.select(condition, a, b)
     }
 
-    pub(super) fn address(&mut self, memory: usize, index: Node) -> Address {
+    pub(super) fn address(&mut self, memory: usize, index: Node) -> Address<T::Value> {
         let (graph, memory) = (&self.program.graph, &self.circuit.memories[memory]);
         let last = memory.initial.len() as u64 - 1;
         let is_inside = graph.may(index) <= last;
@@ -103,7 +92,7 @@ impl Emitter<'_> {
         while is_inside && matches!(self.places[index.index()], Place::Nowhere) {
             match (graph.op(index), graph.split_constant(Binary::Or, index)) {
                 (Op::Constant(low), _) => {
-                    return (self.state, memory.slot(first + low).offset as i32);
+                    return Base::State.at(memory.slot(first + low).offset);
                 }
                 (Op::Copy(inner, _), _) => index = inner,
                 (_, Some((rest, low))) if graph.may(rest) & low == 0 => {
@@ -114,14 +103,16 @@ impl Emitter<'_> {
         }
         let mut value = self.value(index);
         if !is_inside {
-            value = self.builder.ins().band_imm_s(value, last as i64);
+            value = self.with_constant(Binary::And, value, last);
         }
-        let scale = i64::from(memory.first.bytes.ilog2());
+        let scale = u64::from(memory.first.bytes.ilog2());
         if scale > 0 {
-            value = self.builder.ins().ishl_imm_s(value, scale);
+            value = self.with_constant(Binary::ShiftLeft, value, scale);
         }
-        let base = self.builder.ins().iadd(self.state, value);
-        (base, memory.slot(first).offset as i32)
+        Address {
+            index: Some(value),
+            ..Base::State.at(memory.slot(first).offset)
+        }
     }
 
     /// Works out all the multiplexers that share a branch.
