@@ -48,17 +48,24 @@ impl Circuit {
             harsh,
             ..Options::default()
         };
-        let machine = match Machine::new(netlist, &options) {
-            Err(error) if options.clock.is_none() && error.to_string().contains("clock pin") => {
-                bail!("{error:#}\nThe pin file puts no input on pin {CLOCK}, the board's clock.")
-            }
-            result => result?,
-        };
+        let machine = Machine::new(netlist, &options)?;
         let mut inputs = Vec::new();
         for pin in SWITCHES.into_iter().chain(Stimulus::IDLE_HIGH) {
             if let Some(name) = on_pin(pin, Direction::Output) {
                 inputs.push((pin, machine.input(name)?));
             }
+        }
+        let is_wired = |name: &&str| {
+            inputs
+                .iter()
+                .any(|&(pin, _)| on_pin(pin, Direction::Output) == Some(name))
+        };
+        if options.clock.is_none()
+            && let Some(name) = machine.asynchronous_pins().find(|name| !is_wired(name))
+        {
+            bail!(
+                "`{name}` is a clock or a reset, but the pin file puts no input on pin {CLOCK}, the board's clock"
+            );
         }
         let warnings = [find_loose_ends(netlist, &placed), machine.warnings()].concat();
         Ok(Self {

@@ -40,7 +40,7 @@ pub struct Register {
     pub slot: Slot,
     /// What it has stored.
     pub node: Node,
-    /// What it shows, which differs during an asynchronous reset.
+    /// What it shows, which differs once a change of the inputs has clocked or reset it.
     pub output: Node,
     pub next: Node,
     pub initial: u64,
@@ -81,6 +81,14 @@ impl Write {
         [self.enable, self.address, self.data, self.mask]
     }
 
+    pub fn apply(self, circuit: &Circuit, state: &mut [u8], values: &[u64]) {
+        let [enable, address, data, mask] = self.operands().map(|node| values[node.index()]);
+        if enable != 0 {
+            let slot = circuit.memories[self.memory].slot(address);
+            slot.write(state, slot.read(state) & !mask | data & mask);
+        }
+    }
+
     pub fn map(self, new: impl FnMut(Node) -> Node) -> Write {
         let [enable, address, data, mask] = self.operands().map(new);
         Write {
@@ -108,6 +116,10 @@ pub struct Circuit {
     pub memories: Vec<Memory>,
     /// A later write wins over an earlier.
     pub writes: Vec<Write>,
+    /// How many of the writes come from changes of the inputs, before the clock pin rises.
+    pub early_writes: usize,
+    /// For each pin that can act with no clock, the register that has its level on the clock before.
+    pub seen_pins: BTreeMap<usize, usize>,
     /// Words with no bit in common, which together are the traced pins.
     pub trace: Vec<Node>,
     /// 1 when `SB_WARMBOOT` fires.
@@ -115,14 +127,46 @@ pub struct Circuit {
     pub boot_image: Node,
     pub signals: BTreeMap<String, Vec<Bit>>,
     pub named_memories: BTreeMap<String, NamedMemory>,
-    /// Signals that are read but never driven.
-    pub undriven: Vec<String>,
+    /// What is probably a mistake in the design.
+    pub warnings: Vec<String>,
     /// The registers fill this many bytes at the start of the state: a multiple of 16.
     pub register_bytes: usize,
     pub state_bytes: usize,
 }
 
 impl Circuit {
+    pub fn new() -> Circuit {
+        Circuit {
+            graph: Graph::new(),
+            registers: Vec::new(),
+            memories: Vec::new(),
+            writes: Vec::new(),
+            early_writes: 0,
+            seen_pins: BTreeMap::new(),
+            trace: Vec::new(),
+            boot: Node::ZERO,
+            boot_image: Node::ZERO,
+            signals: BTreeMap::new(),
+            named_memories: BTreeMap::new(),
+            warnings: Vec::new(),
+            register_bytes: 0,
+            state_bytes: 0,
+        }
+    }
+
+    /// It holds its value until it is given a `next`.
+    pub fn add_register(&mut self, width: usize, initial: u64) -> usize {
+        let node = self.graph.register(self.registers.len(), ones(width));
+        self.registers.push(Register {
+            slot: Slot::for_width(width),
+            node,
+            output: node,
+            next: node,
+            initial,
+        });
+        self.registers.len() - 1
+    }
+
     pub fn add_memory(&mut self, width: usize, initial: Vec<u64>, block: bool) -> usize {
         self.memories.push(Memory {
             first: Slot::for_width(width),
@@ -156,20 +200,36 @@ impl Circuit {
         }
     }
 
-    /// Yosys leaves registers behind that nothing reads and that have no name.
-    pub fn stop_unused_registers(&mut self) {
-        let mut used = vec![false; self.graph.len()];
-        let mut pending = Vec::from_iter(self.signals.values().flatten().map(|bit| bit.node));
-        pending.extend(self.writes.iter().flat_map(|write| write.operands()));
-        pending.extend(self.trace.iter().chain([&self.boot, &self.boot_image]));
+    /// For each node, whether `roots` depend on it through any number of clocks.
+    pub fn needed_by(&self, roots: impl IntoIterator<Item = Node>) -> Vec<bool> {
+        let mut needed = vec![false; self.graph.len()];
+        let mut pending = Vec::from_iter(roots);
         while let Some(node) = pending.pop() {
-            if !std::mem::replace(&mut used[node.index()], true) {
-                match self.graph.op(node) {
-                    Op::Register(index) => pending.push(self.registers[index as usize].next),
-                    op => pending.extend(op.operands()),
+            if !std::mem::replace(&mut needed[node.index()], true) {
+                let op = self.graph.op(node);
+                pending.extend(op.operands());
+                if let Op::Register(index) = op {
+                    pending.push(self.registers[index as usize].next);
+                } else if let Op::Load { memory, .. } = op {
+                    let own = self.writes.iter().filter(|w| w.memory == memory as usize);
+                    pending.extend(own.flat_map(|write| write.operands()));
                 }
             }
         }
+        needed
+    }
+
+    /// Yosys leaves registers behind that nothing reads and that have no name.
+    pub fn stop_unused_registers(&mut self) {
+        let mut roots = Vec::from_iter(self.signals.values().flatten().map(|bit| bit.node));
+        roots.extend(self.writes.iter().flat_map(|write| write.operands()));
+        roots.extend(self.trace.iter().chain([&self.boot, &self.boot_image]));
+        roots.extend(
+            self.seen_pins
+                .values()
+                .map(|&seen| self.registers[seen].node),
+        );
+        let used = self.needed_by(roots);
         for register in self.registers.iter_mut().filter(|r| !used[r.node.index()]) {
             register.next = register.node;
         }

@@ -123,9 +123,7 @@ impl Interpreter {
                 }
             }
             for write in circuit.writes.iter().filter(|write| of(write.enable) != 0) {
-                let slot = circuit.memories[write.memory].slot(of(write.address));
-                let kept = slot.read(state) & !of(write.mask);
-                slot.write(state, kept | of(write.data) & of(write.mask));
+                write.apply(circuit, state, &values);
                 mark(&mut stale, &self.memory_readers[write.memory]);
             }
             seen.clocks += 1;

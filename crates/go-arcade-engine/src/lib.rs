@@ -1,4 +1,4 @@
-//! Compiles single-clock Verilog to native code and runs it clock for clock.
+//! Compiles Verilog to native code and runs it clock for clock.
 //!
 //! ```no_run
 //! use go_arcade_engine::{Machine, Netlist, Options};
@@ -23,6 +23,7 @@
 //! 1. Yosys parses and flattens the Verilog, and optimises nothing (`netlist`).
 //! 2. Its cells become a graph of 64-bit operations that takes the state from one clock to the
 //!    next (`lower`, `graph`). Values have two levels: an `x` is 0, as the chip's power-on state is.
+//!    Derived clocks, resets, latches and loops are all ordered within that clock (`lower::events`).
 //! 3. Cranelift compiles that graph as the **step kernel**, which is right in every state. Logic
 //!    that only one arm of a multiplexer or enable needs runs only when that arm is taken (`kernel`).
 //! 4. Now and then an interpreter runs a block of 32 clocks in its place and notes what changed.

@@ -72,6 +72,11 @@ impl Graph {
         if let Op::Binary(Xor, inverse, Node::ONE) = self.op(condition) {
             return self.mux(inverse, b, a);
         }
+        if a == condition || b == condition {
+            let [a, b] = [(a, Node::ONE), (b, Node::ZERO)]
+                .map(|(arm, level)| if arm == condition { level } else { arm });
+            return self.mux(condition, a, b);
+        }
         match (self.op(a), self.op(b)) {
             (Op::Mux(inner, a, _), _) if inner == condition => return self.mux(condition, a, b),
             (_, Op::Mux(inner, _, b)) if inner == condition => return self.mux(condition, a, b),

@@ -139,9 +139,9 @@ impl Lowering<'_> {
             self.word(cell.port("MASK"))?,
         );
         let (clock, falling) = ram_clock(cell, "RCLK");
-        let read_edge = self.edge(index, clock, falling)?;
+        let read_edge = self.edge(clock, falling)?;
         let (clock, falling) = ram_clock(cell, "WCLK");
-        let write_edge = self.edge(index, clock, falling)?;
+        let write_edge = self.edge(clock, falling)?;
 
         let mut rows = Vec::new();
         for page in 0..16 {
@@ -179,13 +179,13 @@ impl Lowering<'_> {
         if self.options.harsh && read_edge == write_edge {
             row = garbled(graph, row, read.row, &write, overlap);
         }
-        self.clock_write(write, &write_edge);
+        self.ports.push((write_edge, write));
 
         let register = self.register((index, "RDATA", 0), 16, 0);
         let held = self.circuit.registers[register].node;
         let word = self.graph().binary(ShiftRight, row, read.shift);
         let next = self.graph().mux(read.enable, word, held);
-        self.clock_register(register, next, &read_edge);
+        self.clock_register(register, next, read_edge);
         Ok(())
     }
 
@@ -240,11 +240,11 @@ impl Lowering<'_> {
             ("OUTPUT_ENABLE", "OUTPUT_CLK"),
         ] {
             if let Some(&register) = self.owned.get(&(index, port, 0)) {
-                let edge = self.edge(index, cell.port(clock), cell.flag("NEG_TRIGGER"))?;
+                let edge = self.edge(cell.port(clock), cell.flag("NEG_TRIGGER"))?;
                 let level = self.level(cell, port, false)?;
                 let held = self.circuit.registers[register].node;
                 let next = self.graph().mux(enable, level, held);
-                self.clock_register(register, next, &edge);
+                self.clock_register(register, next, edge);
             }
         }
         Ok(())

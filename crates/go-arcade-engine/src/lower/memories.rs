@@ -191,9 +191,9 @@ impl Lowering<'_> {
         self.first_lane(index);
         for port in 0..cell.number("WR_PORTS") {
             let falling = cell.number("WR_CLK_POLARITY") >> (port % 64) & 1 == 0;
-            let edge = self.edge(index, nth(cell, "WR_CLK", port), falling)?;
+            let edge = self.edge(nth(cell, "WR_CLK", port), falling)?;
             for write in self.port_writes(index, port)? {
-                self.clock_write(write, &edge);
+                self.ports.push((edge, write));
             }
         }
         Ok(())

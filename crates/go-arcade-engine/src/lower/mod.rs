@@ -3,7 +3,9 @@
 //! Whatever cannot be run exactly becomes a register that carries a refusal. The design is refused
 //! only if a pin depends on it, since synthesis would drop it otherwise.
 
-mod clocking;
+mod doubts;
+mod events;
+mod fields;
 mod flip_flops;
 mod ice40;
 mod logic;
@@ -11,14 +13,16 @@ mod memories;
 mod names;
 mod nets;
 
-use anyhow::{Result, bail};
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::circuit::{Circuit, Register, Slot};
-use crate::graph::{Bit, Graph, Node, ones};
+use anyhow::{Result, bail};
+use rustc_hash::FxHashMap;
+
+use crate::circuit::{Circuit, Write};
+use crate::graph::{Bit, Graph, Node};
 use crate::netlist::json::{Cell, Net};
 use crate::{Direction, Netlist, Options};
-use clocking::Edge;
+use events::{Events, Storage};
 use nets::{Driver, Loop, Part};
 
 /// What a cell is, as far as lowering goes.
@@ -81,13 +85,20 @@ struct Lowering<'a> {
     enables: FxHashMap<Net, Node>,
     /// `None` while a part is being worked out.
     parts: FxHashMap<Part, Option<Vec<Bit>>>,
-    /// Cells that are worked out bit by bit, because some of their bits feed others.
-    split: FxHashSet<usize>,
+    /// Where a cell's output is cut into parts: between fields, or where some bits feed others.
+    cuts: FxHashMap<usize, BTreeSet<usize>>,
+    /// Parts that registers stand in for, to cut a true loop.
+    loops: Vec<(Part, Vec<usize>)>,
+    /// Whether each latch enable is 1 in every state.
+    tautologies: FxHashMap<Node, bool>,
     /// Each cell's registers and memories, by a name of the cell's choosing and an index.
     owned: FxHashMap<(usize, &'static str, usize), usize>,
-    refusals: FxHashMap<usize, String>,
-    falling_registers: FxHashSet<usize>,
-    write_edges: Vec<Edge>,
+    /// By register: why it cannot be run, why it is probably a mistake, and how it changes.
+    refusals: BTreeMap<usize, String>,
+    doubts: BTreeMap<usize, String>,
+    storages: BTreeMap<usize, Storage>,
+    /// Each memory's write ports, with their clocks.
+    ports: Vec<(Node, Write)>,
     /// The clock pin's index, which is also its register's.
     clock: Option<usize>,
 }
@@ -95,10 +106,23 @@ struct Lowering<'a> {
 /// With `pll_is_wire`, a PLL passes its reference clock through; otherwise it is refused.
 pub fn lower(netlist: &Netlist, options: &Options, pll_is_wire: bool) -> Result<Circuit> {
     let mut lowering = Lowering::new(netlist, options, pll_is_wire)?;
-    let pins = lowering.connect_everything();
+    lowering.cut_into_fields();
+    let mut pins = lowering.connect_everything();
     lowering.name_signals();
-    lowering.refuse_what_pins_need(&pins)?;
-    lowering.add_falling_edge();
+    lowering.close_loops();
+    lowering.doubt_races();
+    lowering.circuit.warnings = lowering.undriven();
+    let events = Events {
+        circuit: &mut lowering.circuit,
+        storages: &lowering.storages,
+        ports: &lowering.ports,
+        clock: lowering.clock,
+    };
+    events.order(
+        pins.len(),
+        pins.iter_mut().map(|bit| &mut bit.node).collect(),
+    );
+    lowering.judge(&pins)?;
 
     let mut traced = Vec::new();
     for name in &options.trace {
@@ -107,7 +131,6 @@ pub fn lower(netlist: &Netlist, options: &Options, pll_is_wire: bool) -> Result<
             None => Bit::ZERO,
         });
     }
-    lowering.circuit.undriven = lowering.undriven();
     let mut circuit = lowering.circuit;
     circuit.set_trace(&traced);
     circuit.stop_unused_registers();
@@ -147,34 +170,24 @@ impl<'a> Lowering<'a> {
             options,
             drivers: nets::drivers(&cells),
             cells,
-            circuit: Circuit {
-                graph: Graph::new(),
-                registers: Vec::new(),
-                memories: Vec::new(),
-                writes: Vec::new(),
-                trace: Vec::new(),
-                boot: Node::ZERO,
-                boot_image: Node::ZERO,
-                signals: Default::default(),
-                named_memories: Default::default(),
-                undriven: Vec::new(),
-                register_bytes: 0,
-                state_bytes: 0,
-            },
+            circuit: Circuit::new(),
             pin_of_net: FxHashMap::default(),
             initial,
             resolved: FxHashMap::default(),
             enables: FxHashMap::default(),
             parts: FxHashMap::default(),
-            split: FxHashSet::default(),
+            cuts: FxHashMap::default(),
+            loops: Vec::new(),
+            tautologies: FxHashMap::default(),
             owned: FxHashMap::default(),
-            refusals: FxHashMap::default(),
-            falling_registers: FxHashSet::default(),
-            write_edges: Vec::new(),
+            refusals: BTreeMap::new(),
+            doubts: BTreeMap::new(),
+            storages: BTreeMap::new(),
+            ports: Vec::new(),
             clock: clock.transpose()?,
         };
         for (index, pin) in netlist.pins().iter().enumerate() {
-            lowering.new_register(1, 0);
+            lowering.circuit.add_register(1, 0);
             if pin.direction == Direction::Output {
                 lowering.pin_of_net.entry(pin.net).or_insert(index);
             } else {
@@ -200,6 +213,7 @@ impl<'a> Lowering<'a> {
             }
             self.despite_loops(|lowering| match kind {
                 Kind::FlipFlop => lowering.connect_flip_flop(index),
+                Kind::Latch => lowering.connect_latch(index),
                 Kind::Memory => lowering.connect_memory(index),
                 Kind::BlockRam => lowering.connect_block_ram(index),
                 Kind::Io => lowering.connect_io(index),
@@ -219,24 +233,10 @@ impl<'a> Lowering<'a> {
         &mut self.circuit.graph
     }
 
-    /// It holds its value until it is given a `next`.
-    fn new_register(&mut self, width: usize, initial: u64) -> usize {
-        let index = self.circuit.registers.len();
-        let node = self.graph().register(index, ones(width));
-        self.circuit.registers.push(Register {
-            slot: Slot::for_width(width),
-            node,
-            output: node,
-            next: node,
-            initial,
-        });
-        index
-    }
-
     /// The register that a cell knows by `key`, made on first use.
     fn register(&mut self, key: (usize, &'static str, usize), width: usize, initial: u64) -> usize {
         if !self.owned.contains_key(&key) {
-            let register = self.new_register(width, initial);
+            let register = self.circuit.add_register(width, initial);
             self.owned.insert(key, register);
         }
         self.owned[&key]
@@ -244,7 +244,7 @@ impl<'a> Lowering<'a> {
 
     /// A stand-in for a signal that cannot be run.
     fn refused(&mut self, width: usize, reason: String) -> Vec<Bit> {
-        let register = self.new_register(1, 0);
+        let register = self.circuit.add_register(1, 0);
         self.refusals.insert(register, reason);
         vec![Bit::lowest(self.circuit.registers[register].node); width]
     }
@@ -255,8 +255,8 @@ type Lowered<T> = Result<T, Loop>;
 fn unknown_cell(name: &str, kind: &str) -> String {
     if kind.starts_with("SB_PLL") {
         format!(
-            "`{name}` is a PLL, which would make a second clock (and the Go Board's chip has \
-             none). Clock everything from the clock pin, and slow it down with enables"
+            "`{name}` is a PLL, and the Go Board's chip has none. Use the 25 MHz clock pin, \
+             or a clock divided from it"
         )
     } else if kind.starts_with("SB_RAM") {
         format!(

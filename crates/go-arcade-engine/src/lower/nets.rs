@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::events::Storage;
 use super::{Kind, Lowered, Lowering, logic};
 use crate::Direction;
 use crate::graph::{Binary, Bit, Node};
@@ -46,7 +47,7 @@ pub fn drivers(cells: &[(&str, &Cell, Kind)]) -> FxHashMap<Net, Vec<Driver>> {
 }
 
 impl Lowering<'_> {
-    /// The named signals that something reads and nothing drives: usually misspelt names.
+    /// A warning for each named signal that something reads and nothing drives.
     pub(super) fn undriven(&self) -> Vec<String> {
         let cells = self.cells.iter().map(|(_, cell, _)| cell);
         let pins = self.netlist.pins().iter();
@@ -60,10 +61,19 @@ impl Lowering<'_> {
         });
         let read = FxHashSet::from_iter(read.copied());
         let names = BTreeSet::from_iter(read.into_iter().filter_map(|net| self.name_of(&[net])));
-        names.into_iter().collect()
+        let warning = |name: String| {
+            if name.starts_with('$') {
+                format!(
+                    "`{name}` works only in simulators, and reads as 0. Use a counter or an LFSR"
+                )
+            } else {
+                format!("nothing drives `{name}`, so it reads as 0. Is it misspelt?")
+            }
+        };
+        names.into_iter().map(warning).collect()
     }
 
-    /// Repeats `work` until each loop that it meets has been untangled or refused.
+    /// Repeats `work` until each loop that it meets has been untangled or cut.
     pub(super) fn despite_loops<T>(&mut self, work: impl Fn(&mut Self) -> Lowered<T>) -> T {
         loop {
             match work(self) {
@@ -76,19 +86,49 @@ impl Lowering<'_> {
     fn break_loop(&mut self, parts: Vec<Part>) {
         let divisible =
             |part: &&Part| part.bits.len() > 1 && logic::is_bitwise(&self.cells[part.cell].1.kind);
-        let cells: Vec<usize> = parts.iter().filter(divisible).map(|p| p.cell).collect();
-        if !cells.is_empty() {
-            return self.split.extend(cells);
+        if parts.iter().any(|part| divisible(&part)) {
+            for part in Vec::from_iter(parts.iter().filter(divisible)) {
+                let own = self.cuts.entry(part.cell).or_default();
+                own.extend(part.bits.clone().skip(1));
+            }
+            return;
         }
         let nets = |part: &Part| &self.cells[part.cell].1.port(part.port)[part.bits.clone()];
         let name = parts.iter().find_map(|part| self.name_of(nets(part)));
-        let reason = format!(
-            "`{}` depends on itself with no clock in between (a combinational loop). \
-             Put a register in the loop",
+        let warning = format!(
+            "`{}` depends on itself with no clock in between (a combinational loop), so its value \
+             here may not be the chip's. Put a register in the loop",
             name.unwrap_or(self.cells[parts[0].cell].0.into())
         );
-        let stand_in = self.refused(parts[0].bits.len(), reason);
-        self.parts.insert(parts[0].clone(), Some(stand_in));
+        let part = parts.into_iter().min_by_key(|part| part.bits.len());
+        let part = part.expect("a loop has parts");
+        let (mut bits, mut registers) = (Vec::new(), Vec::new());
+        for low in (0..part.bits.len()).step_by(64) {
+            let width = (part.bits.len() - low).min(64);
+            let register = self.circuit.add_register(width, 0);
+            self.doubts.insert(register, warning.clone());
+            bits.extend(Bit::all(self.circuit.registers[register].node, width));
+            registers.push(register);
+        }
+        self.parts.insert(part.clone(), Some(bits));
+        self.loops.push((part, registers));
+    }
+
+    /// The registers that cut each loop follow what they stand for, a round later.
+    pub(super) fn close_loops(&mut self) {
+        while let Some((part, registers)) = self.loops.pop() {
+            let mut bits = self.despite_loops(|lowering| lowering.output(&part));
+            bits.resize(part.bits.len(), Bit::ZERO);
+            for (register, forced) in registers.into_iter().zip(self.graph().words(&bits)) {
+                let storage = Storage {
+                    clock: Node::ZERO,
+                    clocked: forced,
+                    causes: [forced; 2],
+                    forced,
+                };
+                self.storages.insert(register, storage);
+            }
+        }
     }
 
     pub(super) fn bits(&mut self, nets: &[Net]) -> Lowered<Vec<Bit>> {
@@ -153,13 +193,11 @@ impl Lowering<'_> {
     fn driven(&mut self, driver: Driver) -> Lowered<Bit> {
         let Driver { cell, port, index } = driver;
         let (_, definition, kind) = self.cells[cell];
-        let width = match kind {
-            Kind::Memory => definition.number("WIDTH"),
-            _ if self.split.contains(&cell) => 1,
-            _ => definition.port(port).len(),
+        let bits = match (kind, definition.number("WIDTH")) {
+            (Kind::Memory, width) => index - index % width..index - index % width + width,
+            _ => self.field(cell, index, definition.port(port).len()),
         };
-        let start = index - index % width;
-        let bits = start..start + width;
+        let (start, width) = (bits.start, bits.len());
         let part = Part { cell, port, bits };
         match self.parts.get(&part) {
             Some(Some(bits)) => return Ok(bits[index - start]),
@@ -187,8 +225,8 @@ impl Lowering<'_> {
         let (_, cell, kind) = self.cells[part.cell];
         match kind {
             Kind::Logic => self.logic(cell, part.bits.clone()),
-            Kind::FlipFlop => self.flip_flop_output(part.cell),
-            Kind::Latch => self.latch_output(part.cell),
+            Kind::FlipFlop => Ok(self.stored_bits(part.cell, &part.bits)),
+            Kind::Latch => self.latch_output(part),
             Kind::Memory => self.memory_output(part),
             Kind::BlockRam => Ok(self.block_ram_output(part.cell)),
             Kind::Io => self.io_output(part),

@@ -56,10 +56,10 @@ struct Compiled {
     tuner: Mutex<Tuner>,
     clock: Option<usize>,
     harsh: bool,
-    /// What the traced pins, the warm-boot request and the asynchronous resets are computed from.
+    /// What the traced pins, the warm-boot request and the effects of inputs are computed from.
     trace_cone: Vec<Node>,
     boot_cone: Vec<Node>,
-    reset_cone: Vec<Node>,
+    input_cone: Vec<Node>,
 }
 
 /// A design compiled to native code, with its state. A clone is a snapshot that shares the code.
@@ -78,7 +78,7 @@ pub struct Machine {
 impl Machine {
     /// Compiles `netlist` and powers it on.
     ///
-    /// A second clock, a latch or a combinational loop that reaches a pin is refused by name.
+    /// What cannot be run, such as a wire with two drivers, is refused by name if it reaches a pin.
     pub fn new(netlist: &Netlist, options: &Options) -> Result<Machine> {
         Machine::build(netlist, options, false)
     }
@@ -90,7 +90,9 @@ impl Machine {
             let interpreter = Interpreter::new(&circuit);
             let step = Plan::step().program(&circuit, &interpreter.logic);
             let step = step.expect("a single clock stores last");
-            let resets = circuit.registers.iter().filter(|r| r.output != r.node);
+            let early = circuit.writes[..circuit.early_writes].iter();
+            let early = early.flat_map(|write| write.operands());
+            let shown = circuit.registers.iter().map(|register| register.output);
             Ok(Compiled {
                 netlist: netlist.clone(),
                 step: Kernel::compile(&circuit, &step)?,
@@ -105,7 +107,7 @@ impl Machine {
                 harsh: options.harsh,
                 trace_cone: circuit.graph.cone(circuit.trace.iter().copied()),
                 boot_cone: circuit.graph.cone([circuit.boot, circuit.boot_image]),
-                reset_cone: circuit.graph.cone(resets.map(|register| register.output)),
+                input_cone: circuit.graph.cone(shown.chain(early)),
                 interpreter,
                 circuit,
             })
@@ -132,14 +134,21 @@ impl Machine {
     }
 
     /// Drives a pin. An inout pin has this level only while the design leaves it floating.
+    ///
+    /// Pins that are set between the same two clocks change together, unless one changes twice.
     pub fn set(&mut self, input: Input, level: bool) {
         let circuit = &self.compiled.circuit;
-        // An asynchronous reset that this change ends has acted already, with no clock.
-        if !self.compiled.reset_cone.is_empty() {
-            let values = self.view().evaluate(&self.compiled.reset_cone);
-            for register in circuit.registers.iter().filter(|r| r.output != r.node) {
-                let shown = values[register.output.index()];
-                register.slot.write(&mut self.state, shown);
+        let of = |register: usize| circuit.registers[register].slot.read(&self.state) != 0;
+        if let Some(&seen) = circuit.seen_pins.get(&input.0)
+            && of(input.0) != level
+            && of(seen) == level
+        {
+            let values = self.view().evaluate(&self.compiled.input_cone);
+            for register in &circuit.registers {
+                (register.slot).write(&mut self.state, values[register.output.index()]);
+            }
+            for write in &circuit.writes[..circuit.early_writes] {
+                write.apply(circuit, &mut self.state, &values);
             }
         }
         let slot = circuit.registers[input.0].slot;

@@ -59,17 +59,13 @@ impl Machine {
 
     /// What is probably a mistake in the design, though it runs.
     pub fn warnings(&self) -> Vec<String> {
-        let undriven = self.compiled.circuit.undriven.iter();
-        let warning = |name: &String| {
-            if name.starts_with('$') {
-                format!(
-                    "`{name}` works only in simulators, and reads as 0. Use a counter or an LFSR"
-                )
-            } else {
-                format!("nothing drives `{name}`, so it reads as 0. Is it misspelt?")
-            }
-        };
-        undriven.map(warning).collect()
+        self.compiled.circuit.warnings.clone()
+    }
+
+    /// The pins, other than the clock pin, whose changes act with no clock: as a clock or a reset.
+    pub fn asynchronous_pins(&self) -> impl Iterator<Item = &str> {
+        let pins = self.compiled.circuit.seen_pins.keys();
+        pins.map(|&pin| self.compiled.netlist.pins()[pin].name.as_str())
     }
 
     /// The signal at a dotted path. A register answers with or without a final `.q`.

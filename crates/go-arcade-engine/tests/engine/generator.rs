@@ -1,6 +1,8 @@
 //! Seeded random designs that never make an `x`, so that any simulator can judge them.
 //!
 //! Each has counters, rare enables and fast logic, as a game has, to give the tuner real choices.
+//! Odd seeds add derived clocks, latches and loops. Their blocks wait `#0` for wires to settle,
+//! since Verilog leaves open whether a wire or a derived clock moves first.
 
 use std::fmt::Write;
 
@@ -13,6 +15,8 @@ struct Generator {
     /// What an expression may use, with widths.
     signals: Vec<(String, usize)>,
     memories: Vec<String>,
+    /// Edges other than those of the clock pin.
+    edges: Vec<String>,
     text: String,
 }
 
@@ -22,9 +26,10 @@ pub fn design(seed: u64) -> String {
         random: Rng::with_seed(seed),
         signals: vec![("in".into(), INPUTS), ("x".into(), 8), ("y".into(), 5)],
         memories: Vec::new(),
+        edges: Vec::new(),
         text: String::new(),
     };
-    generator.module();
+    generator.module(seed % 2 == 1);
     generator.text
 }
 
@@ -37,7 +42,7 @@ impl Generator {
         writeln!(self.text, "{line}").unwrap();
     }
 
-    fn module(&mut self) {
+    fn module(&mut self, many_clocks: bool) {
         let (last, first) = (self.pick(&[63, 95, 100, 255]), self.random.u8(..32));
         self.line(format!(
             "module top(input clk, input [7:0] in, output reg [63:0] out);
@@ -56,6 +61,9 @@ impl Generator {
             let initial = self.constant(width);
             self.line(format!("reg {declaration} r{index} = {initial};"));
             self.signals.push((format!("r{index}"), width));
+        }
+        if many_clocks {
+            self.derived_clocks();
         }
         for index in 0..self.random.usize(..3) {
             let (width, factor) = (self.pick(&[1, 4, 9, 16, 70]), self.random.u16(..));
@@ -76,12 +84,15 @@ impl Generator {
             self.line(format!("wire [69:0] {memory}_word = {memory}[{address}];"));
             self.signals.push((format!("{memory}_word"), 70));
         }
+        if many_clocks {
+            self.latches_and_loops();
+        }
         for index in 0..registers {
             self.process(index);
         }
         for memory in self.memories.clone() {
-            let edge = self.pick(&["posedge", "posedge", "posedge", "negedge"]);
-            self.line(format!("always @({edge} clk) if (started) begin"));
+            let edge = self.edge();
+            self.line(format!("always @({edge}) #0 if (started) begin"));
             for _ in 0..self.random.usize(..3) {
                 let (condition, address) = (self.condition(), self.slice(3));
                 let (part, value) = (self.pick(&["", "", "[0]"]), self.expression(2));
@@ -92,6 +103,66 @@ impl Generator {
             self.line("end".into());
         }
         self.output();
+    }
+
+    fn derived_clocks(&mut self) {
+        let (bit, decoded) = (self.random.u8(..6), self.random.u8(..60));
+        let (last, full) = (self.random.u8(..5), self.random.u8(2..8));
+        self.line(format!(
+            "reg half = 0, slow = 0, gate = 0; reg [2:0] divider = 0, ripple = 0, cycle = 0;
+             wire decoded = x == {decoded}, gated = clk & gate, full = cycle == {full};
+             always @(posedge clk) begin
+               half <= !half;
+               divider <= divider == {last} ? 0 : divider + 1;
+               if (divider == {last}) slow <= !slow;
+             end
+             always @(negedge clk) if (started) gate <= x[1] ^ y[0];
+             always @(posedge slow) ripple[0] <= !ripple[0];
+             always @(negedge ripple[0]) if (started) ripple[1] <= !ripple[1];
+             always @(negedge ripple[1]) if (started) ripple[2] <= !ripple[2];
+             always @(posedge half, posedge full) if (full) cycle <= 0; else cycle <= cycle + 1;"
+        ));
+        let counted = format!("x[{bit}]");
+        let clocks = [
+            "half",
+            "slow",
+            "ripple[1]",
+            "ripple[2]",
+            "decoded",
+            "gated",
+            "full",
+            "cycle[1]",
+        ];
+        for clock in clocks
+            .into_iter()
+            .chain(["in[6]", "in[5]", &counted, "r0[0]"])
+        {
+            let edge = self.pick(&["posedge", "negedge"]);
+            self.edges.push(format!("{edge} {clock}"));
+        }
+        (self.signals).extend([("ripple".into(), 3), ("cycle".into(), 3)]);
+    }
+
+    /// Their controls come straight from registers, so that no simulator sees a glitch on them.
+    fn latches_and_loops(&mut self) {
+        let open = self.pick(&["half", "!slow", "in[4]", "x[3]", "ripple[2]"]);
+        let (data, bit) = (self.slice(5), self.random.u8(2..7));
+        self.line(format!(
+            "reg [4:0] held;
+             always @* #0 if ({open} || !started) held = started ? {data} : 0;
+             wire set = x[1:0] == 1 && x[{bit}], clear = !started || x[2:0] == 7 && in[0];
+             wire [0:0] flag, no_flag;
+             assign flag = !(clear || no_flag), no_flag = !(set && started || flag);"
+        ));
+        (self.signals).extend([("held".into(), 5), ("flag".into(), 1)]);
+    }
+
+    fn edge(&mut self) -> String {
+        match self.random.u8(..4) {
+            0..=2 if !self.edges.is_empty() => self.random.choice(&self.edges).unwrap().clone(),
+            0 => "negedge clk".into(),
+            _ => "posedge clk".into(),
+        }
     }
 
     /// Turns each signal by a different amount, so that equal faults do not cancel.
@@ -118,15 +189,17 @@ impl Generator {
     fn process(&mut self, index: usize) {
         let (name, width) = self.signals[3 + index].clone();
         let (body, value) = (self.statement(&name, width, 3), self.constant(width));
-        let line = match self.random.u8(..12) {
-            0 => format!("always @(negedge clk) if (started) {body}"),
-            1 => format!(
-                "always @(posedge clk or posedge pulse) if (pulse) {name} <= {value}; else {body}"
+        // The first register clocks others, so it is not clocked by itself.
+        let edge = Some(self.edge()).filter(|edge| index > 0 || !edge.contains("r0"));
+        let edge = edge.unwrap_or("posedge clk".into());
+        let reset = self.pick(&["pulse", "in[7]"]);
+        let line = match self.random.u8(..6) {
+            0 => format!(
+                "always @({edge} or posedge {reset})
+                   #0 if ({reset}) {name} <= {value}; else if (started) {body}"
             ),
-            2 => format!(
-                "always @(posedge clk or posedge in[7]) if (in[7]) {name} <= {value}; else {body}"
-            ),
-            _ => format!("always @(posedge clk) {body}"),
+            1 | 2 => format!("always @(posedge clk) {body}"),
+            _ => format!("always @({edge}) #0 if (started) {body}"),
         };
         self.line(line);
     }

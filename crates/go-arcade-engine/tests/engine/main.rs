@@ -1,5 +1,6 @@
 //! The engine, from Verilog text to traced pins.
 
+mod clocks;
 mod comparison;
 mod features;
 mod files;
