@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::circuit::Write;
+use crate::circuit::{Circuit, Write};
 use crate::graph::{Graph, Node, Op};
 
 #[derive(Clone)]
@@ -100,6 +100,24 @@ impl Program {
             varies,
             odds: FxHashMap::default(),
         }
+    }
+
+    /// Stores what changes of the inputs have done with no clock.
+    pub fn after_inputs(circuit: &Circuit) -> Program {
+        let registers = circuit.registers.iter().enumerate();
+        let changed = registers.filter(|(_, register)| register.output != register.node);
+        let mut statements =
+            Vec::from_iter(changed.map(|(r, register)| Statement::Set(r, register.output)));
+        for &write in &circuit.writes[..circuit.early_writes] {
+            let store = vec![Statement::Store(write, 0)];
+            statements.extend(Statement::choose(write.enable, [store, Vec::new()]));
+        }
+        statements.push(Statement::Commit);
+        Program::new(
+            circuit.graph.clone(),
+            1,
+            order_loads(&circuit.graph, statements),
+        )
     }
 
     /// The share of passes in which a condition is 1, and in which it is 0.

@@ -135,14 +135,11 @@ impl Machine {
 
     /// Drives a pin. An inout pin has this level only while the design leaves it floating.
     ///
-    /// Pins that are set between the same two clocks change together, unless one changes twice.
+    /// Pins that are set between the same two clocks change in turn.
     pub fn set(&mut self, input: Input, level: bool) {
         let circuit = &self.compiled.circuit;
-        let of = |register: usize| circuit.registers[register].slot.read(&self.state) != 0;
-        if let Some(&seen) = circuit.seen_pins.get(&input.0)
-            && of(input.0) != level
-            && of(seen) == level
-        {
+        // What the last change did with no clock must be stored before this one undoes its cause.
+        if !circuit.seen_pins.is_empty() {
             let values = self.view().evaluate(&self.compiled.input_cone);
             for register in &circuit.registers {
                 (register.slot).write(&mut self.state, values[register.output.index()]);

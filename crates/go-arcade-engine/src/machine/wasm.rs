@@ -20,7 +20,7 @@ const TRACE_BYTES: i32 = Machine::WASM_TRACE_CLOCKS as i32 * WORD;
 /// The kernels, by function number. The block kernels follow them.
 const STEP: u32 = 0;
 const WAKING_STEP: u32 = 1;
-const HOLD_RESETS: u32 = 2;
+const AFTER_INPUTS: u32 = 2;
 const BOOT_IMAGE: u32 = 3;
 const FIRST_BLOCK_KERNEL: u32 = 4;
 
@@ -58,14 +58,11 @@ impl Machine {
         let kernels = crate::with_deep_stack(|| {
             let step = Plan::step().program(circuit, &compiled.interpreter.logic);
             let step = step.expect("a single clock stores last");
-            let resets = circuit.registers.iter().enumerate();
-            let resets = resets.filter(|(_, register)| register.output != register.node);
-            let resets = resets.map(|(index, register)| Statement::Set(index, register.output));
-            let resets = unclocked(circuit, resets);
+            let inputs = Program::after_inputs(circuit);
             let image = unclocked(circuit, [Statement::Trace(0, circuit.boot_image)]);
             let mut tuner = compiled.tuner.lock().expect("the tuner does not panic");
             let blocks = tuner.programs_ahead();
-            let programs = [&step, &step, &resets, &image].into_iter().chain(&blocks);
+            let programs = [&step, &step, &inputs, &image].into_iter().chain(&blocks);
             Vec::from_iter((0..).zip(programs).map(|(number, program)| {
                 WasmKernel::new(circuit, program, number == WAKING_STEP, spare + 64)
             }))
@@ -160,7 +157,7 @@ fn run_once(code: &mut InstructionSink, kernel: u32, spare: usize) {
 fn set(spare: usize) -> Function {
     let mut function = Function::new([]);
     let code = &mut function.instructions();
-    run_once(code, HOLD_RESETS, spare);
+    run_once(code, AFTER_INPUTS, spare);
     code.local_get(0)
         .local_get(1)
         .i32_store8(immediate(0))

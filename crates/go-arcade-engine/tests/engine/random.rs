@@ -36,11 +36,11 @@ fn icarus(verilog: &str, seed: u64) -> Vec<u64> {
     let steps: String = steps.map(|(i, n)| format!("play({i}, {n});\n")).collect();
     let bench = format!(
         "module bench;
-           reg clk = 0; reg [7:0] in = 0; wire [63:0] out;
+           reg clk = 0; reg [7:0] in = 0; wire [63:0] out; integer i;
            top top(clk, in, out);
            task play(input [7:0] levels, input integer clocks);
              begin
-               #1 in = levels;
+               for (i = 0; i < 8; i = i + 1) #1 in[i] = levels[i];
                repeat (clocks) begin #1 $display(\"%h\", out); clk = 1; #1 clk = 0; end
              end
            endtask
