@@ -3,9 +3,12 @@
 mod cache;
 pub mod json;
 mod pinned;
+mod process;
 mod progress;
+mod system;
 mod tools;
 
 pub use cache::{cache_folder, cache_key};
+pub use process::{Limits, ToolFailure};
 pub use progress::Progress;
-pub use tools::{Tool, ToolFailure, Toolchain};
+pub use tools::{Tool, Toolchain};

@@ -3,12 +3,12 @@
 use std::ffi::OsStr;
 use std::fmt;
 use std::path::Path;
-use std::process::{Command, ExitStatus, Output, Stdio};
+use std::process::Command;
 use std::str::FromStr;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::pinned;
+use crate::{Limits, pinned, process, system};
 
 /// A program of the flow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +19,8 @@ pub enum Tool {
     Nextpnr,
     /// Makes a bitstream of a routed design.
     Icepack,
+    /// Turns a bitstream back into a routed design.
+    Iceunpack,
     /// Joins bitstreams into one flash image.
     Icemulti,
 }
@@ -29,6 +31,7 @@ impl Tool {
             Self::Yosys => "yosys",
             Self::Nextpnr => "nextpnr-ice40",
             Self::Icepack => "icepack",
+            Self::Iceunpack => "iceunpack",
             Self::Icemulti => "icemulti",
         }
     }
@@ -47,95 +50,58 @@ pub enum Toolchain {
 impl Toolchain {
     /// The tools' versions on one line, for cache keys and messages.
     ///
-    /// The pinned toolchain answers without installing or starting anything.
+    /// The pinned toolchain answers without installing or starting anything. A system Yosys that
+    /// is known to misread Verilog is refused.
     pub fn identity(self) -> Result<String> {
         match self {
             Self::Pinned => Ok(pinned::TOOL_PACKAGES.join(", ")),
-            Self::System => {
-                let version = |tool, flag| self.run(tool, Path::new("."), [flag]);
-                let yosys = version(Tool::Yosys, "-V")?;
-                let nextpnr = version(Tool::Nextpnr, "--version")?;
-                Ok(format!("{}, {}", yosys.trim(), nextpnr.trim()))
-            }
+            Self::System => system::identity(),
         }
     }
 
     /// Installs the tools now, if [`Toolchain::run`] would have to.
     pub fn install(self) -> Result<()> {
         match self {
-            Self::Pinned => pinned::command(Tool::Yosys).map(drop),
+            Self::Pinned => pinned::install(),
             Self::System => Ok(()),
         }
     }
 
-    /// Runs `tool` inside `folder` and returns all that it printed.
+    /// Runs `tool` inside `folder` and returns all that it printed. It ends if this process does.
     ///
     /// Name files relative to `folder`: the pinned tools cannot see the system's temporary folder
-    /// by its absolute path. If the tool exits non-zero, the error is a [`ToolFailure`].
+    /// by its absolute path. If the tool exits non-zero, the error is a [`ToolFailure`](crate::ToolFailure).
     pub fn run(
         self,
         tool: Tool,
         folder: &Path,
         arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
     ) -> Result<String> {
-        let program = tool.program();
-        let mut command = match self {
-            Self::Pinned => pinned::command(tool)?,
-            Self::System => Command::new(which::which(program).ok().with_context(|| {
-                format!(
-                    "{program} is not on PATH. Install it (on Debian: apt install yosys \
-                     nextpnr-ice40 fpga-icestorm), or leave out --toolchain system"
-                )
-            })?),
+        self.run_within(None, tool, folder, arguments)
+    }
+
+    /// As [`Toolchain::run`], for input that may expand for ever.
+    ///
+    /// With limits, a pinned tool takes absolute paths to start at `folder`, and cannot run ABC.
+    pub fn run_within(
+        self,
+        limits: Option<Limits>,
+        tool: Tool,
+        folder: &Path,
+        arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
+    ) -> Result<String> {
+        let arguments = Vec::from_iter(arguments);
+        let run = |mut command: Command| {
+            command.args(&arguments).current_dir(folder);
+            process::run_tool(tool.program(), &mut command, limits)
         };
-        command.args(arguments).current_dir(folder);
-        run(program, command.stdin(Stdio::null()))
+        let outcome = match self {
+            Self::Pinned => pinned::run(tool, limits, run),
+            Self::System => system::command(tool, limits).and_then(run),
+        };
+        process::blame_full_disk(folder, outcome)
     }
 }
-
-pub(crate) fn run(program: &'static str, command: &mut Command) -> Result<String> {
-    let Output {
-        status,
-        stdout,
-        stderr,
-    } = command
-        .output()
-        .with_context(|| format!("cannot start {program}"))?;
-    let output = String::from_utf8_lossy(&[stdout, stderr].concat()).into_owned();
-    if status.success() {
-        return Ok(output);
-    }
-    Err(ToolFailure {
-        program,
-        status,
-        output,
-    }
-    .into())
-}
-
-/// A program exited non-zero. It displays the program's first error, or else its last lines.
-#[derive(Debug)]
-pub struct ToolFailure {
-    program: &'static str,
-    status: ExitStatus,
-    /// All that it printed.
-    pub output: String,
-}
-
-impl fmt::Display for ToolFailure {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        const SHOWN_LINES: usize = 8;
-        let lines = self.output.lines().filter(|line| !line.trim().is_empty());
-        let lines: Vec<_> = lines.collect();
-        let first_error = lines.iter().position(|line| line.contains("ERROR"));
-        let start = first_error.unwrap_or(lines.len().saturating_sub(SHOWN_LINES));
-        write!(formatter, "{} failed ({})", self.program, self.status)?;
-        let mut shown = lines[start..].iter().take(SHOWN_LINES);
-        shown.try_for_each(|line| write!(formatter, "\n  {line}"))
-    }
-}
-
-impl std::error::Error for ToolFailure {}
 
 impl fmt::Display for Toolchain {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

@@ -103,12 +103,16 @@ pause() { while [ -e "$PROJECT/pause-$1" ]; do touch "$PROJECT/paused"; sleep 0.
             } else {
                 "nextpnr_ice40"
             };
-            let call = format!("t.run_{}(sys.argv[1:])", tool.replace('-', "_"));
+            let launcher = concat!(
+                env!("CARGO_MANIFEST_DIR"),
+                "/../go-arcade-toolchain/src/launcher.py"
+            );
             let script = format!(
                 r#"case $1 in -V|--version) echo "{tool} 9.9"; exit;; esac
+case $2 in *probe.v*) cat "$PROJECT/verdict"; exit;; esac
 pause {tool}
-YOWASP_CACHE_DIR="$REAL_TOOLS/compiled" "$REAL_TOOLS/venv/bin/python" \
-    -c 'import sys, yowasp_{package} as t; sys.exit({call})' "$@" || exit
+"$REAL_TOOLS/venv/bin/python" -I "{launcher}" "$REAL_TOOLS/compiled" \
+    yowasp_{package} {tool}.wasm 0 0 {tool} "$@" || exit
 [ ! -e "$PROJECT/after-{tool}" ] || . "$PROJECT/after-{tool}""#
             );
             self.add_program(tool, &script);
