@@ -52,7 +52,7 @@ mod tuning;
 
 pub use compare::{Change, Difference, compare};
 pub use machine::{Input, Machine, Options, Signal, SignalInfo, WarmBoot};
-pub use netlist::{Direction, Netlist, Pin};
+pub use netlist::{Direction, Netlist, Outline, Pin, read_text};
 pub use tuning::Tuning;
 
 /// A thread with room to recurse along the longest chain of logic.

@@ -23,6 +23,7 @@ use crate::graph::{Bit, Graph, Node};
 use crate::netlist::json::{Cell, Net};
 use crate::{Direction, Netlist, Options};
 use events::{Events, Storage};
+pub use names::path;
 use nets::{Driver, Loop, Part};
 
 /// What a cell is, as far as lowering goes.
@@ -80,6 +81,8 @@ struct Lowering<'a> {
     pin_of_net: FxHashMap<Net, usize>,
     /// The start values that the Verilog gives.
     initial: FxHashMap<Net, bool>,
+    /// The levels that resistors give.
+    pulls: FxHashMap<Net, bool>,
     resolved: FxHashMap<Net, Bit>,
     /// 0 while a net floats.
     enables: FxHashMap<Net, Node>,
@@ -173,6 +176,7 @@ impl<'a> Lowering<'a> {
             circuit: Circuit::new(),
             pin_of_net: FxHashMap::default(),
             initial,
+            pulls: netlist.pulls().collect(),
             resolved: FxHashMap::default(),
             enables: FxHashMap::default(),
             parts: FxHashMap::default(),
@@ -187,7 +191,8 @@ impl<'a> Lowering<'a> {
             clock: clock.transpose()?,
         };
         for (index, pin) in netlist.pins().iter().enumerate() {
-            lowering.circuit.add_register(1, 0);
+            let is_pulled_up = lowering.pulls.get(&pin.net) == Some(&true);
+            lowering.circuit.add_register(1, is_pulled_up.into());
             if pin.direction == Direction::Output {
                 lowering.pin_of_net.entry(pin.net).or_insert(index);
             } else {

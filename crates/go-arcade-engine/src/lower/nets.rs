@@ -57,6 +57,7 @@ impl Lowering<'_> {
         let read = read.chain(self.pin_of_net.keys()).filter(|net| {
             !(self.drivers.contains_key(net)
                 || self.initial.contains_key(net)
+                || self.pulls.contains_key(net)
                 || inputs.contains(net))
         });
         let read = FxHashSet::from_iter(read.copied());
@@ -156,9 +157,9 @@ impl Lowering<'_> {
             return Ok(bit);
         }
         let pin = self.pin_of_net.get(&net).copied();
-        let mut bit = pin.map_or(Bit::ZERO, |pin| {
-            Bit::lowest(self.circuit.registers[pin].node)
-        });
+        let pull = self.pulls.get(&net).copied();
+        let floating = self.graph().constant(pull.unwrap_or(false).into());
+        let mut bit = Bit::lowest(pin.map_or(floating, |pin| self.circuit.registers[pin].node));
         let is_input = |pin: usize| self.netlist.pins()[pin].direction == Direction::Input;
         let mut constant_drivers = usize::from(pin.is_some_and(is_input));
         let drivers = self.drivers.get(&net).cloned().unwrap_or_default();
@@ -169,7 +170,7 @@ impl Lowering<'_> {
         for &driver in &drivers {
             let driven = self.driven(driver)?;
             let enable = match (pin, drivers.len()) {
-                (None, 1) => Node::ONE,
+                (None, 1) if pull.is_none() => Node::ONE,
                 _ => self.enable(driver, &mut Vec::new())?,
             };
             if enable == Node::ONE {
@@ -269,7 +270,8 @@ impl Lowering<'_> {
         }
         let drivers = self.drivers.get(&net).cloned().unwrap_or_default();
         let mut enable = Node::ONE;
-        if !drivers.is_empty() && !self.pin_of_net.contains_key(&net) && !within.contains(&net) {
+        let has_level = self.pin_of_net.contains_key(&net) || self.pulls.contains_key(&net);
+        if !drivers.is_empty() && !has_level && !within.contains(&net) {
             within.push(net);
             enable = Node::ZERO;
             for driver in drivers {

@@ -59,7 +59,11 @@ impl Machine {
 
     /// What is probably a mistake in the design, though it runs.
     pub fn warnings(&self) -> Vec<String> {
-        self.compiled.circuit.warnings.clone()
+        [
+            self.compiled.netlist.warnings(),
+            &self.compiled.circuit.warnings,
+        ]
+        .concat()
     }
 
     /// The pins, other than the clock pin, whose changes act with no clock: as a clock or a reset.

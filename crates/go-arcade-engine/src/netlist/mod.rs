@@ -1,19 +1,27 @@
 //! A flattened design, as Yosys describes it.
 
+mod cache;
 mod complaints;
-mod rewrite;
+mod drivers;
+mod memories;
+mod respell;
+mod size;
 mod sources;
+mod tokens;
 mod yosys;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use go_arcade_toolchain::Toolchain;
 
 pub(crate) use go_arcade_toolchain::json;
 pub use json::Direction;
 use json::{Module, Net};
+use sources::Sources;
+pub use sources::read_text;
+pub use tokens::Outline;
 
 /// One bit of a top-level port.
 #[derive(Clone, Debug)]
@@ -32,6 +40,8 @@ pub struct Pin {
 pub struct Netlist {
     pub(crate) module: Arc<Module>,
     pins: Arc<[Pin]>,
+    files: Arc<[PathBuf]>,
+    warnings: Arc<[String]>,
 }
 
 impl Netlist {
@@ -45,12 +55,48 @@ impl Netlist {
         top: &str,
     ) -> Result<Netlist> {
         let files: Vec<&Path> = files.iter().map(AsRef::as_ref).collect();
-        yosys::read(toolchain, &files, top).map(Netlist::new)
+        let mut sources = Sources::gather(&files)?;
+        let reading = cache::read(*toolchain, &mut sources, top);
+        let reading =
+            reading.map_err(|error| anyhow!(sources.with_own_names(&format!("{error:#}"))))?;
+        Ok(Netlist {
+            files: (reading
+                .opened
+                .iter()
+                .map(|&index| sources.all[index].original.clone()))
+            .collect(),
+            warnings: (reading
+                .warnings
+                .iter()
+                .map(|text| sources.with_own_names(text)))
+            .collect(),
+            ..Netlist::new(reading.module)
+        })
     }
 
     /// Reads what Yosys's `write_json` writes for a flattened design, as after `synth_ice40`.
     pub fn from_json(json: &str, top: &str) -> Result<Netlist> {
         Module::parse(json, top).map(Netlist::new)
+    }
+
+    /// The files that it was read from: sources, includes and the contents of memories.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// What is probably a mistake in the Verilog, or would differ on the chip.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The nets that have a resistor, with the level that it gives while nothing else drives them.
+    pub(crate) fn pulls(&self) -> impl Iterator<Item = (Net, bool)> {
+        let kinds = [(respell::PULL_DOWN, false), (respell::PULL_UP, true)];
+        kinds.into_iter().flat_map(|(attribute, level)| {
+            let wires = self.module.netnames.values();
+            let wires = wires.filter(move |wire| wire.attributes.contains_key(attribute));
+            wires.flat_map(move |wire| wire.bits.iter().map(move |&net| (net, level)))
+        })
     }
 
     /// Every bit of every port, by port name and then from the least significant bit.
@@ -91,6 +137,8 @@ impl Netlist {
         Netlist {
             module: Arc::new(module),
             pins: pins.into(),
+            files: Arc::default(),
+            warnings: Arc::default(),
         }
     }
 }

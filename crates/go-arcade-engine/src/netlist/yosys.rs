@@ -1,131 +1,318 @@
-//! Verilog to a netlist, through Yosys or from the cache.
+//! Verilog to a netlist, through Yosys.
+//!
+//! Yosys says what it lacks only by failing, so a run that fails is tried again with what it asked
+//! for, and then in the next dialect.
 
+use std::collections::{BTreeSet, VecDeque};
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use go_arcade_toolchain::{Tool, Toolchain, cache_folder, cache_key};
+use go_arcade_toolchain::{Limits, Tool, ToolFailure, Toolchain};
+use serde::{Deserialize, Serialize};
 
-use super::complaints::{Failure, explain, further};
-use super::json::{Module, Net};
-use super::sources;
+use super::complaints::{Failure, between, explain};
+use super::json::Module;
+use super::respell::{PULL_DOWN, PULL_UP, RESISTORS};
+use super::sources::{Source, Sources};
+use super::tokens::words;
+use super::{drivers, memories, size};
 
-/// No optimisation: the engine does its own, every name survives, and a netlist that synthesis
-/// got wrong is compared with one that those passes never touched.
-///
-/// The buffers keep an inout port apart from a constant `z` that is assigned to it.
-const PASSES: &str = "insbuf i:* o:* %i; proc; setattr -mod -unset keep_hierarchy; setattr -unset keep_hierarchy; \
-                      flatten; memory_collect; write_json netlist.json";
+/// Fails on a missing module or port. Yosys may not have been told of the iCE40's cells.
+const CHECK: &str = "design -push-copy; delete t:SB_*; hierarchy -check; design -pop";
 
-/// Fails on a missing module or port. Yosys has not been told of the iCE40's cells.
-const CHECK: &str = "design -push-copy; delete t:SB_*; hierarchy -check; design -pop;";
+const FLATTEN: &str = "setattr -mod -unset keep_hierarchy; setattr -unset keep_hierarchy; flatten";
 
-/// A buffer on every assignment, so that a constant counts as a driver like any other.
-const SEPARATE_DRIVERS: &str = "proc -noopt; insbuf;";
+const RESISTORS_FILE: &str = "go_arcade_resistors.v";
 
-/// The cache keeps this many of the newest netlists.
-const CACHED_NETLISTS: usize = 200;
+/// The usual reader's time grows with the cube of the `?:`s in a statement.
+const MANY_CHOICES: usize = 200;
 
-pub fn read(toolchain: &Toolchain, files: &[&Path], top: &str) -> Result<Module> {
+const MOST_LOOP_STEPS: u32 = 1 << 18;
+
+/// A design, and what is known of how it was read.
+#[derive(Deserialize, Serialize)]
+pub struct Reading {
+    pub module: Module,
+    pub warnings: Vec<String>,
+    /// The arguments of each [`Sources::supply`] that it took.
+    pub supplied: Vec<(String, usize, bool)>,
+    /// The sources that Yosys opened.
+    pub opened: Vec<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Dialect {
+    ByExtension,
+    /// Projects that are built with `-sv` often keep SystemVerilog in `.v` files.
+    SystemVerilog,
+    /// Yosys's other reader. It knows all of SystemVerilog, and is quick on long loops and
+    /// expressions, but refuses slips that learners' tools allow.
+    Slang,
+}
+
+struct Reader<'a, 'b> {
+    toolchain: Toolchain,
+    sources: &'a mut Sources<'b>,
+    top: &'a str,
+    work: &'a Path,
+    supplied: Vec<(String, usize, bool)>,
+    needs_cell_library: bool,
+    has_long_loops: bool,
+    /// Loop variables that several `initial` blocks leave at different values, as selections.
+    loop_variables: BTreeSet<String>,
+}
+
+pub fn read(toolchain: Toolchain, sources: &mut Sources, top: &str) -> Result<Reading> {
     let in_name = |letter: char| letter.is_ascii_alphanumeric() || "_$".contains(letter);
     ensure!(
         !top.is_empty() && top.chars().all(in_name),
         "`{top}` is not a Verilog module name"
     );
-    let sources = sources::gather(files)?;
-    let mut listed = Vec::from_iter(&sources[..files.len()]);
-    // Definitions come before their users, and an included module after the macros of its includer.
-    listed.sort_by_key(
-        |source| match (source.declares("module"), source.is_included) {
-            _ if source.declares("package") => 1,
+    toolchain.install()?;
+    let work = tempfile::tempdir()?;
+    let mut reader = Reader {
+        toolchain,
+        sources,
+        top,
+        work: work.path(),
+        supplied: Vec::new(),
+        needs_cell_library: false,
+        has_long_loops: false,
+        loop_variables: BTreeSet::new(),
+    };
+    let mut failures: Vec<Failure> = Vec::new();
+    let mut dialects =
+        VecDeque::from([Dialect::ByExtension, Dialect::SystemVerilog, Dialect::Slang]);
+    if reader.sources.all.iter().any(has_many_choices) {
+        dialects.rotate_right(1);
+    }
+    while let Some(dialect) = dialects.pop_front() {
+        let failure = loop {
+            match reader.run(dialect)? {
+                Ok(output) => return reader.collect(dialect, &output),
+                Err(failure) if !reader.grant(&failure)? => break failure,
+                Err(_) => {}
+            }
+        };
+        let is_long_loop = failure
+            .output
+            .as_ref()
+            .is_some_and(|output| output.contains("exceeds unroll limit"));
+        if is_long_loop || failure.output.is_none() {
+            dialects.retain(|&other| other == Dialect::Slang || dialect == Dialect::Slang);
+        }
+        // The usual reader is slow on a long loop, so slang goes first.
+        if is_long_loop && !std::mem::replace(&mut reader.has_long_loops, true) {
+            dialects.push_back(dialect);
+        } else {
+            failures.push(failure);
+        }
+    }
+    Err(explain(failures, reader.sources, top))
+}
+
+fn has_many_choices(source: &Source) -> bool {
+    let words = Vec::from_iter(words(&source.text).filter(|word| matches!(*word, "?" | ";")));
+    source.is_verilog
+        && words
+            .split(|&word| word == ";")
+            .any(|choices| choices.len() > MANY_CHOICES)
+}
+
+impl Reader<'_, '_> {
+    fn run(&self, dialect: Dialect) -> Result<Result<String, Failure>> {
+        let folder = self.sources.write(self.work)?;
+        let resistors = folder.join(RESISTORS_FILE);
+        fs::write(&resistors, RESISTORS)
+            .with_context(|| format!("cannot write {}", resistors.display()))?;
+        let mut limits = Limits::for_reading();
+        if dialect == Dialect::Slang {
+            limits.seconds = limits.seconds.div_ceil(3);
+        }
+        let script = self.reads(dialect) + &self.passes(dialect);
+        let (log, opened) = (output("log.txt"), output("opened.txt"));
+        let arguments = ["-q", "-l", &log, "-E", &opened, "-p", &script];
+        let outcome = self
+            .toolchain
+            .run_within(Some(limits), Tool::Yosys, &folder, arguments);
+        Ok(outcome.map_err(|error| Failure {
+            output: error
+                .downcast_ref::<ToolFailure>()
+                .map(|failure| failure.output.clone()),
+            log: fs::read_to_string(self.work.join("log.txt")).unwrap_or_default(),
+            is_from_slang: dialect == Dialect::Slang,
+            error,
+        }))
+    }
+
+    fn reads(&self, dialect: Dialect) -> String {
+        let mut listed = Vec::from_iter(&self.sources.all[..self.sources.listed.len()]);
+        // Definitions come before their users, and an included module after the macros of its includer.
+        listed.sort_by_cached_key(|source| match (source.has("module"), source.is_included) {
+            _ if source.has("endpackage") => 1,
             (false, false) => 0,
             (true, true) => 3,
             _ => 2,
-        },
-    );
-    let script = |all_system_verilog: bool, first_passes: &str| {
-        let reads = listed.iter().map(|source| {
-            let extension = source.original.extension().unwrap_or_default();
-            let system_verilog = all_system_verilog || extension.eq_ignore_ascii_case("sv");
-            let dialect = if system_verilog { "-sv" } else { "" };
-            format!("read_verilog -defer {dialect} {}; ", source.name)
         });
-        let reads = String::from_iter(reads);
-        format!("{reads}hierarchy -top {top}; {CHECK} {first_passes} {PASSES}")
-    };
-
-    let settings = [
-        env!("CARGO_PKG_VERSION"),
-        &toolchain.identity()?,
-        &script(false, ""),
-    ]
-    .join("\n");
-    let texts = sources.iter().map(|source| source.text.as_bytes());
-    let folder = cache_folder("netlists")?;
-    let key = cache_key(texts.chain([settings.as_bytes()]));
-    let cached = folder.join(key).with_extension("json");
-    if let Ok(bytes) = fs::read(&cached)
-        && let Ok(module) = serde_json::from_slice(&bytes)
-    {
-        return Ok(module);
+        let (top, resistors) = (self.top, RESISTORS_FILE);
+        if dialect == Dialect::Slang {
+            let mut script = format!(
+                "read_slang -j 1 --top {top} --single-unit --allow-use-before-declare --relax-enum-conversions \
+                 --allow-dup-initial-drivers --allow-multi-driven-locals --ignore-timing \
+                 --ignore-assertions --timescale 1ns/1ps --max-parse-depth 20000 \
+                 --unroll-limit {MOST_LOOP_STEPS} -D YOSYS -v {resistors}"
+            );
+            let is_cell = |word: &&str| word.starts_with("SB_") && word.is_ascii();
+            let verilog = self.sources.all.iter().filter(|source| source.is_verilog);
+            let cells = BTreeSet::from_iter(
+                verilog
+                    .flat_map(|source| words(&source.text))
+                    .filter(is_cell),
+            );
+            if !cells.is_empty() {
+                script += " -v /share/ice40/cells_sim.v";
+            }
+            script.extend(
+                cells
+                    .iter()
+                    .map(|cell| format!(" --blackboxed-module {cell}")),
+            );
+            script.extend(listed.iter().map(|source| format!(" {}", source.name)));
+            return script + "; ";
+        }
+        let read = |source: &&Source| {
+            let extension = source.original.extension().unwrap_or_default();
+            let is_system =
+                dialect == Dialect::SystemVerilog || extension.eq_ignore_ascii_case("sv");
+            let flag = if is_system { "-sv" } else { "" };
+            // The limit is on the loop variable's value, not on its steps.
+            let loops = if self.has_long_loops {
+                "-unroll-limit 2000000000"
+            } else {
+                ""
+            };
+            format!("read_verilog -defer {flag} {loops} {}; ", source.name)
+        };
+        let mut script = format!("read_verilog -defer {resistors}; ");
+        if self.needs_cell_library {
+            script += "read_verilog -lib -nowb +/ice40/cells_sim.v; ";
+        }
+        script + &String::from_iter(listed.iter().map(read))
     }
 
-    toolchain.install()?;
-    let work = tempfile::tempdir()?;
-    for source in &sources {
-        fs::write(work.path().join(&source.name), &source.text)?;
-    }
-    let run = |all_system_verilog: bool, first_passes: &str| {
-        let script = script(all_system_verilog, first_passes);
-        let arguments = ["-q", "-l", "log.txt", "-p", &script];
-        toolchain
-            .run(Tool::Yosys, work.path(), arguments)
-            .map_err(|error| {
-                let log = fs::read_to_string(work.path().join("log.txt")).unwrap_or_default();
-                let message = format!("{error:#}");
-                Failure { message, log }
-            })
-    };
-    let elaborate = |first_passes: &str| {
-        // Projects that are built with `-sv` often keep SystemVerilog in `.v` files.
-        run(false, first_passes)
-            .or_else(|plain| run(true, first_passes).map_err(|other| further(plain, other)))
-            .map_err(|failure| explain(&failure, &sources, top))?;
-        Module::read(&work.path().join("netlist.json"), top)
-    };
-    let mut module = elaborate("")?;
-    if drives_a_constant(&module) {
-        module = elaborate(SEPARATE_DRIVERS)?;
+    /// No optimisation: the engine does its own, every name survives, and a netlist that synthesis
+    /// got wrong is compared with one that those passes never touched.
+    fn passes(&self, dialect: Dialect) -> String {
+        let top = self.top;
+        let forget = String::from_iter(
+            self.loop_variables
+                .iter()
+                .map(|wire| format!("delete {wire}; ")),
+        );
+        let simplify = if dialect == Dialect::Slang {
+            "bmuxmap; demuxmap; bwmuxmap;"
+        } else {
+            ""
+        };
+        let [buffered, contents, netlist] =
+            ["buffered.json", "contents.json", "netlist.json"].map(output);
+        // In the copy, a buffer on every assignment keeps each driver of a wire apart. In the
+        // netlist, buffers keep an inout port apart from a constant `z` that is assigned to it.
+        format!(
+            "hierarchy -top {top}; {CHECK}; {forget} insbuf i:* o:* %i; proc -noopt; {simplify} \
+             design -push-copy; opt_expr t:$meminit*; delete t:$meminit*; insbuf; {FLATTEN}; \
+             memory_collect; json -o {buffered} {top}; design -pop; \
+             opt_expr -keepdc; {FLATTEN}; json -o {contents} {top}/t:$meminit* {top}/i:*; \
+             memory_collect; json -o {netlist} {top}"
+        )
     }
 
-    let entry = tempfile::NamedTempFile::new_in(&folder)
-        .with_context(|| format!("cannot write in {}", folder.display()))?;
-    fs::write(&entry, serde_json::to_vec(&module)?)?;
-    entry.persist(cached)?;
-    forget_oldest(&folder)?;
-    Ok(module)
+    /// Provides what a failed run lacked. False if that is nothing that we have.
+    fn grant(&mut self, failure: &Failure) -> Result<bool> {
+        let output = failure.output.as_deref().unwrap_or_default();
+        if let Some((name, is_verilog)) = failure.missing_file() {
+            let asker = failure
+                .position(self.sources)
+                .map_or(0, |(source, _)| source);
+            self.supplied.push((name.to_owned(), asker, is_verilog));
+            return self.sources.supply(name, asker, is_verilog);
+        }
+        if output.contains("of unknown type `SB_") {
+            return Ok(!std::mem::replace(&mut self.needs_cell_library, true));
+        }
+        if let Some(name) = between(output, "Conflicting initialization values for \\", ".\n")
+            && let Some((_, rule)) = failure.log.rsplit_once("Found init rule in `")
+            && let Some((module, _)) = rule.split_once(".$")
+        {
+            let name = name.split(' ').next().unwrap_or(name);
+            let counts_a_loop = self.sources.all.iter().any(|source| {
+                let words = Vec::from_iter(words(&source.text));
+                words.windows(3).any(|three| three == ["for", "(", name])
+            });
+            let is_one_word = !module.contains([' ', ';', '/', '"', '#', '\n']);
+            return Ok(counts_a_loop
+                && is_one_word
+                && self.loop_variables.insert(format!("{module}/w:{name}")));
+        }
+        Ok(false)
+    }
+
+    fn collect(self, dialect: Dialect, output: &str) -> Result<Reading> {
+        let all = &self.sources.all;
+        let list = fs::read_to_string(self.work.join("opened.txt"))?;
+        // Slang keeps no list, and checks memory files itself.
+        let was_opened = |source: &Source| {
+            let name = format!(" {}", source.name.replace(' ', "\\ "));
+            dialect == Dialect::Slang || source.is_verilog || list.contains(&name)
+        };
+        let opened = Vec::from_iter((0..all.len()).filter(|&index| was_opened(&all[index])));
+        let memory_files = opened.iter().map(|&index| &all[index]);
+        let mut memory_files =
+            memory_files.filter(|source| !source.is_verilog && dialect != Dialect::Slang);
+        memory_files.try_for_each(Source::check_memory_file)?;
+
+        let load = |name: &str| size::read(&self.work.join(name), self.top);
+        let (mut module, mut buffered) = (load("netlist.json")?, load("buffered.json")?);
+        size::check(&module)?;
+        let floating = output
+            .lines()
+            .filter(|line| line.contains("high-impedance state"));
+        let mut warnings = Vec::from_iter(floating.map(|line| line.replace(" Warning:", "")));
+        let shares_a_wire = drivers::check(&buffered, &mut warnings)?;
+        let mut attributes = module
+            .netnames
+            .values()
+            .flat_map(|wire| wire.attributes.keys());
+        if shares_a_wire || attributes.any(|name| name == PULL_UP || name == PULL_DOWN) {
+            memories::copy_contents(&module, &mut buffered);
+            module = buffered;
+        }
+        if dialect != Dialect::Slang {
+            memories::fill_in_written_order(&mut module, &load("contents.json")?, &mut warnings);
+        }
+        memories::start_at_zero(&mut module, &mut warnings);
+        // Yosys takes `$random` for a wire. In a message it needs a name that is not Yosys's own.
+        let is_function = |name: &str| {
+            name.strip_prefix('$')
+                .is_some_and(|name| name.chars().all(char::is_alphabetic))
+        };
+        let functions = Vec::from_iter(module.netnames.extract_if(.., |name, _| is_function(name)));
+        module.netnames.extend(
+            functions
+                .into_iter()
+                .map(|(name, wire)| (format!("\\{name}"), wire)),
+        );
+        Ok(Reading {
+            module,
+            warnings,
+            supplied: self.supplied,
+            opened,
+        })
+    }
 }
 
-/// As after `wire w = 0; assign w = x;`, where the constant has silently won.
-fn drives_a_constant(module: &Module) -> bool {
-    let cells = module.cells.values();
-    let mut outputs = cells.flat_map(|cell| ["Y", "Q", "RD_DATA"].map(|port| cell.port(port)));
-    outputs.any(|nets| {
-        nets.iter()
-            .any(|net| matches!(net, Net::Constant('0' | '1')))
-    })
-}
-
-fn forget_oldest(folder: &Path) -> Result<()> {
-    let mut entries: Vec<_> = fs::read_dir(folder)?
-        .flatten()
-        .filter(|entry| entry.path().extension().is_some_and(|end| end == "json"))
-        .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())))
-        .collect();
-    entries.sort();
-    for (_, path) in entries.iter().rev().skip(CACHED_NETLISTS) {
-        // Another process may have removed it first.
-        let _ = fs::remove_file(path);
-    }
-    Ok(())
+/// A file at the top of the work folder, where no name of the user's is likely to lead.
+fn output(name: &str) -> String {
+    format!("../../../../../../{name}")
 }

@@ -84,6 +84,7 @@ impl Generator {
             self.line(format!("wire [69:0] {memory}_word = {memory}[{address}];"));
             self.signals.push((format!("{memory}_word"), 70));
         }
+        self.front_end_features();
         if many_clocks {
             self.latches_and_loops();
         }
@@ -103,6 +104,59 @@ impl Generator {
             self.line("end".into());
         }
         self.output();
+    }
+
+    /// What Yosys reads wrongly or not at all without help.
+    fn front_end_features(&mut self) {
+        if self.random.bool() {
+            let (first, index, data) = (self.pick(&[-8, -3, 70_000]), self.slice(3), self.slice(5));
+            self.line(format!(
+                "reg [4:0] moved [{first}:{first} + 7];
+                 initial for (i = {first}; i < {first} + 8; i = i + 1) moved[i] = i;
+                 wire [4:0] moved_word = moved[$signed({{1'b0, {index}}}) + {first}];
+                 always @(posedge clk) if (in[1]) moved[$signed({{1'b0, x[3:1]}}) + {first}] <= {data};"
+            ));
+            self.signals.push(("moved_word".into(), 5));
+        }
+        if self.random.bool() {
+            let (kind, resistors) = self.pick(&[
+                ("tri1", ""),
+                ("tri0", ""),
+                (
+                    "wire",
+                    "pullup (bus[0]); pulldown (bus[1]); pullup top_bit(bus[2]);",
+                ),
+            ]);
+            let (a, b) = (self.slice(3), self.slice(3));
+            self.line(format!(
+                "{kind} [2:0] bus; {resistors}
+                 assign bus = x[2:1] == 0 ? {a} : 3'bz;
+                 assign bus = x[2:1] == 3 ? {b} : 3'bz;"
+            ));
+            self.signals.push(("bus".into(), 3));
+        }
+        if self.random.bool() {
+            let arms = String::from_iter((0..60).map(|arm| {
+                let value = self.slice(4);
+                match self.random.u8(..3) {
+                    0 => format!("if (x == {arm}) chosen <= {value}; else "),
+                    1 => format!(
+                        "if (x[1:0] & {{2{{x < {arm}}}}}) begin chosen <= {value}; end else "
+                    ),
+                    _ => format!(
+                        "if (x == {arm}) if (in[2]) chosen <= {value}; else chosen <= 1; else "
+                    ),
+                }
+            }));
+            let last = self.pick(&["chosen <= 9;", "if (y[0]) chosen <= 3;"]);
+            let source = self.slice(4);
+            self.line(format!(
+                "reg [3:0] chosen = 0, turned = 0; wire [3:0] straight = {source};
+                 always @(posedge clk) {arms} {last}
+                 always @(posedge clk) if (in[3]) for (i = 0; i < 4; i = i + 1) turned[i] <= straight[3 - i];"
+            ));
+            (self.signals).extend([("chosen".into(), 4), ("turned".into(), 4)]);
+        }
     }
 
     fn derived_clocks(&mut self) {

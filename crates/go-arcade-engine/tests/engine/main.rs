@@ -5,6 +5,7 @@ mod comparison;
 mod features;
 mod files;
 mod generator;
+mod language;
 mod random;
 mod refusals;
 mod wasm;
