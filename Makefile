@@ -13,7 +13,7 @@ test:
 flash:
 	$(CARGO) run --bin synth -- $(DESIGN) --board $(BOARD) --flash
 
-# Needs Debian's verilator, iverilog, yosys, nextpnr-ice40, fpga-icestorm and more: see .ci/run.
+# Needs Debian's verilator, iverilog, yosys, nextpnr-ice40, fpga-icestorm, chromium and more: see .ci/run.
 crosscheck:
 	$(CARGO) test -- --ignored --skip ten_minutes
 
@@ -24,15 +24,18 @@ soak:
 bench:
 	$(CARGO) bench --profile dev --bench speed -- $(ONLY)
 
-# The window's screenshot needs Xvfb and xdotool.
+# The window's screenshot needs Xvfb and xdotool, and the page's Chromium.
 pictures:
 	UPDATE_PICTURES=1 $(CARGO) test
 	UPDATE_PICTURES=1 $(CARGO) test --test window -- --ignored screenshot
+	UPDATE_PICTURES=1 $(CARGO) test --test web -- --ignored whole_steps
 
-# An archive of the commands, which hold the pins and the assets. The dev profile is optimised.
+# An archive of the commands, which hold the pins and the assets, and the arcade as a web page.
+# The dev profile is optimised.
 DIST = go-arcade-$(shell $(CARGO) -vV | sed -n 's/^host: //p')
 dist:
 	$(CARGO) install --locked --path . --root target/dist/$(DIST) --no-track --force --profile dev
+	target/dist/$(DIST)/bin/emulate arcade --web target/dist/$(DIST)/arcade.html
 	cp -R README.md LICENSE docs target/dist/$(DIST)
 	tar -czf target/dist/$(DIST).tar.gz -C target/dist $(DIST)
 	@echo target/dist/$(DIST).tar.gz

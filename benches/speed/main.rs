@@ -1,13 +1,14 @@
 //! `make bench`: the emulator beside Verilator, then every wait of the edit loop.
 //!
-//! `make bench ONLY="play pong"` narrows it to some parts (`play`, `waits`, `tests`) or designs.
-//! It needs Verilator and a C++ compiler, and keeps a copy of the project under `target/tmp/speed`.
+//! `make bench ONLY="play pong"` narrows it to some parts (`play`, `web`, `waits`, `tests`) or designs.
+//! It needs Verilator, a C++ compiler and Chromium, and keeps a copy of the project under `target/tmp/speed`.
 
 mod harness;
 mod play;
 mod scratch;
 mod verilator;
 mod waits;
+mod web;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -31,7 +32,7 @@ fn main() -> Result<()> {
     let words = std::env::args().filter(|word| !word.starts_with('-'));
     let (tables, names): (Vec<_>, Vec<_>) = words
         .skip(1)
-        .partition(|word| ["play", "waits", "tests"].contains(&word.as_str()));
+        .partition(|word| ["play", "web", "waits", "tests"].contains(&word.as_str()));
     let wanted = |list: &[String], name: &str| list.is_empty() || list.iter().any(|n| n == name);
 
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed");
@@ -57,6 +58,9 @@ fn main() -> Result<()> {
 
     if wanted(&tables, "play") {
         play::print_table(&subjects)?;
+    }
+    if wanted(&tables, "web") {
+        web::print_table(&subjects)?;
     }
     if wanted(&tables, "waits") {
         waits::print_table(&subjects, &folder)?;

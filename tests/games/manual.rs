@@ -42,7 +42,7 @@ fn the_tutorial_quotes_the_examples() {
 #[ignore = "starts Cargo; run by make crosscheck"]
 fn the_tutorials_commands_work() {
     let commands = blocks("sh");
-    assert_eq!(commands.len(), 3);
+    assert_eq!(commands.len(), 4);
     for command in commands {
         let arguments = command.trim().strip_prefix("cargo ").unwrap().split(' ');
         let output = Command::new(env!("CARGO"))
@@ -56,5 +56,7 @@ fn the_tutorials_commands_work() {
         );
     }
     assert!(fs::read("build/title.png").unwrap().starts_with(b"\x89PNG"));
+    let page = fs::read_to_string("build/catch.html").unwrap();
+    assert!(page.contains("<title>catch</title>"));
     assert_eq!(fs::read("build/catch.bin").unwrap().len(), 32_220);
 }

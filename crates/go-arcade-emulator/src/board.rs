@@ -12,7 +12,7 @@ use crate::{CLOCK_HZ, Circuit, Control, FRAME_CLOCKS, Lamps, Monitor, Speaker, S
 /// The trace is read while it is still in the processor's nearest cache.
 const TRACE_CLOCKS: usize = 2048;
 /// The chip takes about 53 ms to load an image.
-const LOAD_CLOCKS: u64 = CLOCK_HZ * 53 / 1000;
+pub(crate) const LOAD_CLOCKS: u64 = CLOCK_HZ * 53 / 1000;
 
 /// One of the two serial lines into the FPGA.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

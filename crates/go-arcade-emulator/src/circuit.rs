@@ -11,7 +11,7 @@ use crate::pins::{CLOCK, PS2_CLOCK, PS2_DATA, SWITCHES, TRACED, UNDRIVEN};
 #[derive(Clone)]
 pub struct Circuit {
     pub(crate) machine: Machine,
-    inputs: Vec<(u8, Input)>,
+    pub(crate) inputs: Vec<(u8, Input)>,
     /// The trace bits that read as 1 because no port drives their pin.
     pub(crate) undriven: u64,
     warnings: Vec<String>,

@@ -11,6 +11,7 @@ mod output;
 mod picture;
 pub mod pins;
 mod record;
+pub mod replica;
 mod scan;
 mod text;
 mod window;

@@ -48,6 +48,10 @@ const KEYS: &[(&str, u16, Host)] = &[
 pub struct Key(usize);
 
 impl Key {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        (0..KEYS.len()).map(Self)
+    }
+
     /// The key that a key of the computer stands for.
     pub fn from_host(host: Host) -> Option<Self> {
         KEYS.iter().position(|key| key.2 == host).map(Self)

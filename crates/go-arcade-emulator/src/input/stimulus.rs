@@ -149,3 +149,35 @@ impl Stimulus {
         wires.find_map(|wire| wire.changes.pop_front_if(|change| change.clock == clock))
     }
 }
+
+impl Stimulus {
+    /// For a [`crate::replica`], whose keys go over `line`.
+    pub(crate) fn facts(line: Line) -> serde_json::Value {
+        use super::wire::REST_CLOCKS;
+        use serde_json::{Map, json};
+
+        let (mut scan_codes, mut waveforms) = (Map::new(), Map::new());
+        for key in Key::all() {
+            let codes = [false, true].map(|is_down| key.scan_codes(is_down));
+            for &byte in codes.iter().flatten() {
+                let mut stimulus = Self::new(Settings::default());
+                stimulus.send(REST_CLOCKS, line, &[byte]);
+                let wire = &stimulus.wires[if line == Line::Ps2 { PS2 } else { UART }];
+                let row = |c: &PinChange| [c.clock - REST_CLOCKS, c.pin.into(), c.level.into()];
+                let changes = Vec::from_iter(wire.changes.iter().map(row));
+                let waveform = json!({"changes": changes, "clocks": wire.busy_until - REST_CLOCKS});
+                waveforms.insert(byte.to_string(), waveform);
+            }
+            scan_codes.insert(Control::Key(key).to_string(), json!(codes));
+        }
+        let switches = (0..4).map(|n| (Control::Switch(n).to_string(), SWITCHES[n].into()));
+        json!({
+            "switches": Map::from_iter(switches),
+            "scanCodes": scan_codes,
+            "waveforms": waveforms,
+            "firstSend": if line == Line::Uart { REST_CLOCKS } else { 0 },
+            "repeatDelay": (line == Line::Ps2).then_some(REPEAT_DELAY_CLOCKS),
+            "repeatPeriod": REPEAT_PERIOD_CLOCKS,
+        })
+    }
+}

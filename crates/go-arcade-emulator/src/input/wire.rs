@@ -12,7 +12,7 @@ pub(crate) const UART_BIT_CLOCKS: u64 = 217;
 pub(super) const PS2_HALF_BIT_CLOCKS: u64 = 1000;
 pub(super) const PS2_HALF_BIT_RANGE: RangeInclusive<u64> = 750..=1250;
 /// The lines rest for 100 microseconds after power-on, and between PS/2 bytes.
-const REST_CLOCKS: u64 = 2500;
+pub(super) const REST_CLOCKS: u64 = 2500;
 
 /// The changes to come on one device's pins, which sends one thing at a time.
 #[derive(Clone, Default)]

@@ -70,6 +70,16 @@ impl Lamps {
         self.segment_brightness().map(read_digit).iter().collect()
     }
 
+    /// For a [`crate::replica`].
+    pub(crate) fn facts() -> serde_json::Value {
+        serde_json::json!({
+            "count": LAMPS,
+            "pins": LEDS | SEGMENTS,
+            "activeLow": SEGMENTS,
+            "firstBit": FIRST_LED_BIT,
+        })
+    }
+
     pub(crate) fn change(&mut self, clock: u64, pins: u64) {
         let lit = ((pins ^ SEGMENTS) & (LEDS | SEGMENTS)) >> FIRST_LED_BIT;
         let mut changed = lit ^ std::mem::replace(&mut self.lit, lit);
@@ -92,8 +102,8 @@ impl Lamps {
     }
 }
 
-/// Segments much dimmer than the brightest are the ghost of a multiplexed neighbour.
-fn read_digit(segments: [f32; 7]) -> char {
+/// Reads segments A to G. Those much dimmer than the brightest are the ghost of a multiplexed neighbour.
+pub fn read_digit(segments: [f32; 7]) -> char {
     let brightest = segments.iter().copied().fold(0.0, f32::max);
     let shape = (segments.iter().rev()).fold(0, |shape, &brightness| {
         shape << 1 | u8::from(brightness > brightest / 4.0)

@@ -251,3 +251,28 @@ impl Monitor {
         }
     }
 }
+
+impl Monitor {
+    /// For a [`crate::replica`].
+    pub(crate) fn facts() -> serde_json::Value {
+        let rgba = |[red, green, blue]: [u8; 3]| u32::from_le_bytes([red, green, blue, 255]);
+        let colours = (0..=crate::pins::COLOUR as u16).map(crate::picture::rgb);
+        serde_json::json!({
+            "colour": crate::pins::COLOUR,
+            "hsync": HSYNC,
+            "vsync": VSYNC,
+            "palette": Vec::from_iter(colours.map(rgba)),
+            "width": WIDTH,
+            "height": HEIGHT,
+            "lineClocks": LINE_CLOCKS,
+            "frameLines": FRAME_LINES,
+            "frontPorchLines": FRONT_PORCH_LINES,
+            "lineStartToMidHsync": LINE_START_TO_MID_HSYNC,
+            "hsyncPulse": [HSYNC_PULSE.start, HSYNC_PULSE.end],
+            "vsyncPulse": [VSYNC_PULSE.start, VSYNC_PULSE.end],
+            "patience": PATIENCE_CLOCKS,
+            "ring": RING,
+            "oldestRow": RING - MOST_PER_STEP,
+        })
+    }
+}

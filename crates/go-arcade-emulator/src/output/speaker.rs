@@ -127,3 +127,15 @@ impl Sampler {
         }
     }
 }
+
+impl Speaker {
+    /// For a [`crate::replica`].
+    pub(crate) fn facts() -> serde_json::Value {
+        serde_json::json!({
+            "pin": crate::pins::SOUND,
+            "sampleHz": SAMPLE_HZ,
+            "decay": DECAY_PER_SAMPLE,
+            "volume": VOLUME,
+        })
+    }
+}

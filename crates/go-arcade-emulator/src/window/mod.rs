@@ -14,7 +14,7 @@ use minifb::Key as Host;
 use crate::{Control, GoBoard, Key, OutputFile};
 use canvas::Canvas;
 use desktop::Desktop;
-pub use panel::Status;
+pub use panel::{SEGMENTS as SEGMENT_SHAPES, Status};
 
 const SWITCH_KEYS: [Host; 4] = [Host::F1, Host::F2, Host::F3, Host::F4];
 

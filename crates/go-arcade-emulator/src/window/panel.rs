@@ -25,7 +25,7 @@ const SEGMENT: [Rgb888; 2] = [Rgb888::new(42, 24, 24), Rgb888::new(255, 64, 40)]
 const LED: [Rgb888; 2] = [Rgb888::new(36, 66, 44), Rgb888::new(110, 255, 110)];
 
 /// Segments A to G as x, y, width and height.
-const SEGMENTS: [(i32, i32, u32, u32); 7] = [
+pub const SEGMENTS: [(i32, i32, u32, u32); 7] = [
     (7, 0, 30, 7),
     (37, 6, 7, 29),
     (37, 40, 7, 29),

@@ -114,6 +114,13 @@ pub(crate) struct Arguments {
     /// The frames to save waveforms of: 7, or 7..9 for frames 7 and 8 [default: all]
     #[arg(long, value_name = "RANGE", value_parser = frame_range, requires = "vcd", help_heading = "Output")]
     pub vcd_frames: Option<Range<u64>>,
+    /// Save the design as one web page that plays it, and stop
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    #[arg(conflicts_with_all = [
+        "headless", "frames", "scale", "seed", "uart_in", "json", "png", "gif", "wav", "record",
+        "vcd", "list_signals",
+    ])]
+    pub web: Option<PathBuf>,
     /// Print the name and width of every signal, and stop
     #[arg(long, help_heading = "Output")]
     pub list_signals: bool,
@@ -169,6 +176,7 @@ impl Arguments {
             ("wav", &self.wav),
             ("vcd", &self.vcd),
             ("record", &self.record),
+            ("web", &self.web),
         ] {
             let Some(path) = path else { continue };
             let file = identity(path);

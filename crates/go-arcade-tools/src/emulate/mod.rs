@@ -6,6 +6,7 @@ pub(crate) mod load;
 mod session;
 #[cfg(test)]
 mod tests;
+mod web;
 
 use std::collections::BTreeSet;
 use std::io::{Read, Write};
@@ -51,6 +52,9 @@ pub(crate) fn run(catalog: &Catalog, arguments: &Arguments, out: &mut dyn Write)
     let (names, flash) = load_flash(catalog, arguments)?;
     for warning in flash.iter().flat_map(Circuit::warnings) {
         eprintln!("warning: {warning}");
+    }
+    if let Some(path) = &arguments.web {
+        return web::write(path, catalog, arguments, &names, flash, script);
     }
     let mut board = GoBoard::new(flash, arguments.settings());
     if arguments.list_signals {
