@@ -31,7 +31,6 @@ pub(crate) fn image<G: Game + Default + 'static>(name: &str, role: Role) -> Imag
         name: name.to_owned(),
         write_verilog: Box::new(write),
         play_script: G::default().art().play_script,
-        synthesis_flags: &[],
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::Read;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use go_arcade::catalog;
@@ -15,23 +16,42 @@ use crate::harness::{self, input_pins};
 
 pub struct Chip {
     folder: TempDir,
+    verilog: String,
 }
 
 impl Chip {
     /// It works in the temporary folder, as Verilator cannot build in a path that has spaces.
-    pub fn configure(name: &str, board: Board, bitstream: &[u8]) -> Self {
+    pub fn unpack(name: &str, board: Board, bitstream: &[u8]) -> Self {
         let folder = TempDir::with_prefix(name).unwrap();
-        let chip = Self { folder };
+        let mut chip = Self {
+            folder,
+            verilog: String::new(),
+        };
         chip.write("chip.bin", bitstream);
         chip.call("iceunpack chip.bin chip.asc");
         // Ports are named by pin number, so the pin file is checked too.
-        let verilog = chip.call(&format!(
+        chip.verilog = chip.call(&format!(
             "icebox_vlog -s -l -d {} chip.asc",
             board.package()
         ));
-        chip.write("board.v", board_module(board, &verilog));
+        chip.write("chip.v", as_standard_verilog(&chip.verilog));
+        chip
+    }
+
+    /// A file with module `chip` in Yosys's JSON.
+    pub fn netlist(&self) -> PathBuf {
+        let script = "read_verilog -lib -specify +/ice40/cells_sim.v; read_verilog chip.v
+            hierarchy -top chip; proc; tribuf; opt_clean; json -o chip.json chip";
+        self.write("netlist.ys", script);
+        self.call("yosys -q netlist.ys");
+        self.folder.path().join("chip.json")
+    }
+
+    /// Unpacks a bitstream, and compiles it for [`Chip::run`].
+    pub fn configure(name: &str, board: Board, bitstream: &[u8]) -> Self {
+        let chip = Self::unpack(name, board, bitstream);
+        chip.write("board.v", board_module(board, &chip.verilog));
         chip.write("pll.v", include_str!("pll.v"));
-        chip.write("chip.v", for_verilator(&verilog));
         chip.write("harness.cpp", harness::SOURCE);
         chip.call("yosys -q -p write_file\tcells.v\t+/ice40/cells_sim.v");
         chip.call(
@@ -129,7 +149,7 @@ fn board_module(board: Board, chip: &str) -> String {
 }
 
 /// `icebox_vlog` declares each port twice, and gives the warm boot no name and a spare comma.
-fn for_verilator(verilog: &str) -> String {
+fn as_standard_verilog(verilog: &str) -> String {
     let header = header(verilog);
     let ports = &header[header.find('(').unwrap() + 1..header.find(')').unwrap()];
     let names = ports.replace("input ", "").replace("output ", "");

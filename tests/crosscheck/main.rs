@@ -3,6 +3,7 @@
 mod chip;
 #[path = "../../benches/speed/harness.rs"]
 mod harness;
+mod proof;
 
 use go_arcade::{Design, build, catalog};
 use go_arcade_emulator::{Circuit, GoBoard, Monitor, Picture, Script, Settings};
@@ -19,19 +20,12 @@ const BITSTREAM_BYTES: usize = 32_220;
 
 #[test]
 #[ignore = "needs verilator, yosys and fpga-icestorm; run by make crosscheck"]
-fn every_bitstream_shows_the_pixels_that_its_verilog_does() {
-    for design in &catalog().designs {
-        check(design, Board::GoBoard, Toolchain::Pinned);
-    }
-}
-
-#[test]
-#[ignore = "needs verilator, yosys, nextpnr-ice40 and fpga-icestorm; run by make crosscheck"]
-fn the_tools_on_path_build_a_design_that_plays() {
-    let catalog = catalog();
-    let design = &catalog.designs[0];
-    check(design, Board::GoBoard, Toolchain::System);
-    build(&catalog, &design.name, Board::IceStick, Toolchain::System).unwrap();
+fn the_arcade_shows_the_pixels_that_its_verilog_does() {
+    check(
+        catalog().design("arcade").unwrap(),
+        Board::GoBoard,
+        Toolchain::Pinned,
+    );
 }
 
 #[test]

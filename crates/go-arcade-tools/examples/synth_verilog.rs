@@ -42,7 +42,6 @@ fn image(file: PathBuf) -> Image {
             Ok(())
         }),
         play_script: "1 press sw1",
-        synthesis_flags: &[],
     }
 }
 

@@ -14,10 +14,8 @@ pub struct Image {
     pub name: String,
     /// Writes its Verilog.
     pub write_verilog: WriteVerilog,
-    /// An input script that starts and plays it, for verification and benchmarks.
+    /// An input script that starts and plays it, for tests and benchmarks.
     pub play_script: &'static str,
-    /// Extra `synth_ice40` flags that were measured to make it smaller.
-    pub synthesis_flags: &'static [&'static str],
 }
 
 /// What a user names on the command line: one image, or up to four that share the flash.

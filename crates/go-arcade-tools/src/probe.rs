@@ -29,6 +29,5 @@ fn image(name: &str, next_image: u8) -> Image {
         name: name.to_owned(),
         write_verilog: Box::new(move |_, path| Ok(std::fs::write(path, &verilog)?)),
         play_script: "",
-        synthesis_flags: &[],
     }
 }

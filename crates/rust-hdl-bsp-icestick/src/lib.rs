@@ -1,13 +1,9 @@
-//! iCE40 HX1K boards for RustHDL, and the flow from Verilog to bitstream.
+//! iCE40 HX1K boards for RustHDL: their figures, their pin files and the chip's hard blocks.
 
 mod blocks;
 mod board;
-mod flash;
-mod flow;
 mod pin_file;
 
 pub use blocks::{IceStickPll, WarmBoot};
 pub use board::{BLOCK_RAMS, Board, LOGIC_CELLS};
-pub use flash::{Iceprog, MAX_IMAGES, flash_image};
-pub use flow::{Bitstream, Figures, Flow, Synthesis, Usage};
 pub use pin_file::{Pin, PinFile};

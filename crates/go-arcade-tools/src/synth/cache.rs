@@ -1,15 +1,16 @@
-//! Verified bitstreams in the per-user cache, a folder each.
+//! Proved bitstreams in the per-user cache, a folder each.
 
 use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use go_arcade_flow::{Bitstream, Figures};
 use go_arcade_toolchain::{ToolFailure, cache_folder, cache_key};
-use rust_hdl_bsp_icestick::{Bitstream, Figures};
 use serde::{Deserialize, Serialize};
 
 const KEPT_ENTRIES: usize = 200;
+const ROOM_FOR_A_NETLIST: usize = 4 << 20;
 const BITSTREAM: &str = "bitstream.bin";
 const RECORD: &str = "record.json";
 const LOCK: &str = "lock";
@@ -53,8 +54,15 @@ impl Entry {
         // A new name each time, as the tools of a killed build may still be writing to the last.
         let work = tempfile::Builder::new()
             .prefix("work")
-            .tempdir_in(&self.folder)?;
-        let bitstream = match make(work.path()) {
+            .tempdir_in(&self.folder)
+            .with_context(context)?;
+        let outcome = make(work.path());
+        if outcome.is_err() {
+            // The tools say nothing of a full disk, and leave files that end too soon.
+            write(&work.path().join("room"), &vec![0; ROOM_FOR_A_NETLIST])?;
+            fs::remove_file(work.path().join("room"))?;
+        }
+        let bitstream = match outcome {
             Err(error) if error.is::<ToolFailure>() => {
                 let logs = work.keep();
                 return Err(anyhow!("{error:#}\nIts files are in {}", logs.display()));
@@ -65,8 +73,8 @@ impl Entry {
             digest: cache_key([&bitstream.bytes]),
             figures: bitstream.figures.clone(),
         };
-        fs::write(self.folder.join(BITSTREAM), &bitstream.bytes).with_context(context)?;
-        fs::write(self.folder.join(RECORD), serde_json::to_vec(&record)?).with_context(context)?;
+        write(&self.folder.join(BITSTREAM), &bitstream.bytes)?;
+        write(&self.folder.join(RECORD), &serde_json::to_vec(&record)?)?;
         Ok(bitstream)
     }
 
@@ -97,4 +105,8 @@ impl Entry {
         }
         Ok(())
     }
+}
+
+pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }

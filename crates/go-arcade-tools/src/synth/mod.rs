@@ -1,10 +1,9 @@
-//! The `synth` command: designs to verified bitstreams.
+//! The `synth` command: designs to proved bitstreams.
 
 mod cache;
 mod output;
 mod plan;
 mod report;
-mod verify;
 
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -14,8 +13,9 @@ use std::thread;
 
 use anyhow::{Result, bail, ensure};
 use clap::Parser;
+use go_arcade_flow::Iceprog;
 use go_arcade_toolchain::Toolchain;
-use rust_hdl_bsp_icestick::{Board, Iceprog};
+use rust_hdl_bsp_icestick::Board;
 
 use crate::{Catalog, Design, exit};
 use output::OutputFolder;
@@ -24,14 +24,14 @@ use report::Report;
 
 pub use plan::{Build, build};
 
-/// Builds verified bitstreams, and prints their sizes and the commands that flash them.
+/// Builds proved bitstreams, and prints their sizes and the commands that flash them.
 #[derive(Parser)]
 #[command(name = "synth")]
 pub(crate) struct Arguments {
     /// The designs to build [default: all]
     #[arg(value_name = "DESIGN")]
     designs: Vec<String>,
-    /// Where the bitstreams and the Verilog go
+    /// Where the bitstreams and the Verilog go. Those for the iCEstick go to DIR/icestick
     #[arg(long, value_name = "DIR", default_value = "build")]
     out: PathBuf,
     /// go-board or icestick
@@ -61,10 +61,9 @@ pub fn synth(catalog: &Catalog) -> ExitCode {
 
 pub(crate) fn run(catalog: &Catalog, arguments: &Arguments) -> Result<()> {
     let designs = choose(catalog, arguments)?;
-    let out = OutputFolder::create(&arguments.out)?;
-    let outcomes = build_all(catalog, &designs, arguments, &out)?;
-
+    let out = OutputFolder::create(&arguments.out, arguments.board)?;
     let (mut reports, mut failures) = (Vec::new(), Vec::new());
+    let outcomes = build_all(catalog, &designs, arguments, &out, &mut failures)?;
     for (design, outcome) in designs.iter().zip(outcomes) {
         match outcome {
             Ok(build) => {
@@ -116,21 +115,26 @@ fn choose<'a>(catalog: &'a Catalog, arguments: &Arguments) -> Result<Vec<&'a Des
 }
 
 /// A design's old bitstream goes before its build begins, and the new one comes only when whole.
+/// Verilog that cannot be written is one of the `failures`, and does not hold the bitstream up.
 fn build_all(
     catalog: &Catalog,
     designs: &[&Design],
     arguments: &Arguments,
     out: &OutputFolder,
+    failures: &mut Vec<String>,
 ) -> Result<Vec<Result<Build>>> {
     let plans = in_parallel(designs, |design| {
         let plan = Plan::new(catalog, design, arguments.board, arguments.toolchain);
         if !plan.as_ref().is_ok_and(Plan::is_cached) {
             out.withdraw_bitstream(design)?;
         }
-        let plan = plan?;
-        out.write_sources(&plan)?;
-        Ok(plan)
+        plan
     });
+    for (plan, design) in plans.iter().zip(designs) {
+        if let Ok(Err(error)) = plan.as_ref().map(|plan| out.write_sources(plan)) {
+            failures.push(format!("{}: {error:#}", design.name));
+        }
+    }
     if plans.iter().flatten().any(|plan| !plan.is_cached()) {
         arguments.toolchain.install()?;
     }

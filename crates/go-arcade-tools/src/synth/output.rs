@@ -1,4 +1,4 @@
-//! The output folder. It may hold the user's own files, so it keeps a list of ours.
+//! The output folder. It may hold the user's own files, so it keeps a hash of each of ours.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use go_arcade_emulator::OutputFile;
-use go_arcade_toolchain::Progress;
+use go_arcade_toolchain::{Progress, cache_key};
+use rust_hdl_bsp_icestick::Board;
 
 use super::plan::Plan;
 use crate::Design;
@@ -19,10 +20,13 @@ pub(super) struct OutputFolder {
 }
 
 impl OutputFolder {
-    pub fn create(path: &Path) -> Result<Self> {
-        let folder = Self {
-            path: path.to_owned(),
+    /// A bitstream loads without complaint on the wrong board, so the boards never share a folder.
+    pub fn create(path: &Path, board: Board) -> Result<Self> {
+        let path = match board {
+            Board::GoBoard => path.to_owned(),
+            other => path.join(other.to_string()),
         };
+        let folder = Self { path };
         folder.edit(|_| Ok(()))?;
         Ok(folder)
     }
@@ -41,22 +45,24 @@ impl OutputFolder {
     }
 
     /// Writes the Verilog and the memory files, and removes those that the design no longer has.
+    /// It tries every file, and gives the first failure.
     pub fn write_sources(&self, plan: &Plan) -> Result<()> {
         self.edit(|files| {
+            let mut outcome = Ok(());
             for image in &plan.images {
                 let prefix = format!("{}.", image.image.name);
                 let is_memory = |name: &str| name.starts_with(&prefix) && name.ends_with(".hex");
-                let mut stale = files.ours.clone();
-                stale.retain(|name| {
-                    is_memory(name) && !image.sources.contains_key(OsStr::new(name))
-                });
-                stale
-                    .iter()
-                    .try_for_each(|name| files.clear(name.as_ref()))?;
-                let mut sources = image.sources.iter();
-                sources.try_for_each(|(name, bytes)| files.write(name, bytes))?;
+                for (_, name) in &files.ours {
+                    let is_stale = is_memory(name) && !image.sources.contains_key(OsStr::new(name));
+                    if is_stale && files.is_ours(name.as_ref()) {
+                        outcome = outcome.and(files.clear(name.as_ref()));
+                    }
+                }
+                for (name, bytes) in &image.sources {
+                    outcome = outcome.and(files.write(name, bytes));
+                }
             }
-            Ok(())
+            outcome
         })
     }
 
@@ -74,7 +80,8 @@ fn bitstream_name(design: &Design) -> OsString {
 struct Files<'a> {
     folder: &'a Path,
     list: File,
-    ours: Vec<String>,
+    /// The hash and the name of each file that `synth` wrote.
+    ours: Vec<(String, String)>,
 }
 
 impl<'a> Files<'a> {
@@ -89,34 +96,52 @@ impl<'a> Files<'a> {
         list.lock()?;
         let mut names = String::new();
         list.read_to_string(&mut names)?;
-        let is_file_name = |name: &&str| Path::new(name).file_name() == Some(name.as_ref());
-        let ours = names
-            .lines()
-            .filter(is_file_name)
-            .map(String::from)
+        let is_file_name = |name: &str| Path::new(name).file_name() == Some(name.as_ref());
+        let entries = names.lines().filter_map(|line| line.split_once(' '));
+        let entries = entries.filter(|(_, name)| is_file_name(name));
+        let ours = entries
+            .map(|(hash, name)| (hash.into(), name.into()))
             .collect();
         Ok(Self { folder, list, ours })
     }
 
+    /// Whether the file is there, and as `synth` wrote it.
     fn is_ours(&self, name: &OsStr) -> bool {
-        self.ours.iter().any(|ours| name == OsStr::new(ours))
+        let Ok(bytes) = fs::read(self.folder.join(name)) else {
+            return false;
+        };
+        self.ours
+            .contains(&(cache_key([bytes]), name.display().to_string()))
     }
 
     fn write(&mut self, name: &OsStr, bytes: &[u8]) -> Result<()> {
         let path = self.folder.join(name);
-        let is_current = fs::read(&path).is_ok_and(|old| old == bytes);
-        if !self.is_ours(name) {
-            if !is_current {
-                self.clear(name)?;
+        let context = || format!("cannot write {}", path.display());
+        if !fs::read(&path).is_ok_and(|old| old == bytes) {
+            if !self.is_ours(name) {
+                self.clear(name).with_context(context)?;
             }
-            writeln!(self.list, "{}", name.display())?;
+            let mut file = OutputFile::create(&path)?;
+            file.write_all(bytes).with_context(context)?;
+            file.finish()?;
         }
-        if is_current {
+        self.enter((cache_key([bytes]), name.display().to_string()))
+    }
+
+    /// If this is interrupted, the worst that follows is a needless backup.
+    fn enter(&mut self, entry: (String, String)) -> Result<()> {
+        if self.ours.contains(&entry) {
             return Ok(());
         }
-        let mut file = OutputFile::create(&path)?;
-        file.write_all(bytes)?;
-        file.finish()
+        self.ours.retain(|(_, name)| *name != entry.1);
+        self.ours.push(entry);
+        let lines = self
+            .ours
+            .iter()
+            .map(|(hash, name)| format!("{hash} {name}\n"));
+        self.list.set_len(0)?;
+        let outcome = self.list.write_all(String::from_iter(lines).as_bytes());
+        outcome.with_context(|| format!("cannot write {}", self.folder.join(LIST).display()))
     }
 
     /// Deletes a file of ours. Any other is only renamed.

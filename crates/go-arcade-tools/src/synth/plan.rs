@@ -2,20 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::fs;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::Path;
-use std::{fs, thread};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use go_arcade_flow::{Bitstream, Figures, Flow, flash_image};
 use go_arcade_toolchain::{Progress, Toolchain, cache_key};
-use rust_hdl_bsp_icestick::{Bitstream, Board, Figures, Flow, PinFile, flash_image};
+use rust_hdl_bsp_icestick::{Board, PinFile};
 
-use super::cache::Entry;
+use super::cache::{Entry, write};
 use super::in_parallel;
-use super::verify::Play;
 use crate::{Catalog, Design, Image};
 
-/// A design, built and verified.
+/// A design, built and proved.
 #[derive(Clone, Debug)]
 pub struct Build {
     /// The contents of its `.bin` file.
@@ -104,7 +103,6 @@ pub(super) struct ImagePlan<'a> {
     board: Board,
     toolchain: Toolchain,
     pins: PinFile,
-    play: Play,
     entry: Entry,
 }
 
@@ -118,14 +116,12 @@ impl<'a> ImagePlan<'a> {
         check_name(&image.name)?;
         let sources = write_sources(image, board)?;
         let pins = catalog.pins(board)?;
-        let play = Play::new(catalog, image.play_script, board)?;
         let flow = Flow {
             board,
             toolchain,
             pins: &pins,
-            flags: image.synthesis_flags,
         };
-        let settings = flow.identity()? + image.play_script;
+        let settings = flow.identity()?;
         let files = sources.iter();
         let files = files.flat_map(|(name, bytes)| [name.as_encoded_bytes(), bytes]);
         let entry = Entry::new(&cache_key(files.chain([settings.as_bytes()])))?;
@@ -135,7 +131,6 @@ impl<'a> ImagePlan<'a> {
             board,
             toolchain,
             pins,
-            play,
             entry,
         })
     }
@@ -144,35 +139,18 @@ impl<'a> ImagePlan<'a> {
         self.entry.load_or_make(|folder| {
             let name = &self.image.name;
             for (file, bytes) in &self.sources {
-                fs::write(folder.join(file), bytes)?;
+                write(&folder.join(file), bytes)?;
             }
-            let verilog = folder.join(format!("{name}.v"));
-            self.build_and_verify(&verilog)
-        })
-    }
-
-    fn build_and_verify(&self, verilog: &Path) -> Result<Bitstream> {
-        let name = &self.image.name;
-        let flow = Flow {
-            board: self.board,
-            toolchain: self.toolchain,
-            pins: &self.pins,
-            flags: self.image.synthesis_flags,
-        };
-        let progress = Progress::start(format!("Synthesising {name}"));
-        let synthesis = flow.synthesise(verilog)?;
-        drop(progress);
-
-        let _progress = Progress::start(format!("Placing and verifying {name}"));
-        thread::scope(|scope| {
-            let layout = scope.spawn(|| synthesis.lay_out());
-            let verdict = self
-                .play
-                .verify(self.toolchain, verilog, &synthesis.netlist_json());
-            let bitstream = layout
-                .join()
-                .unwrap_or_else(|cause| panic::resume_unwind(cause))?;
-            verdict.map(|()| bitstream)
+            let flow = Flow {
+                board: self.board,
+                toolchain: self.toolchain,
+                pins: &self.pins,
+            };
+            let progress = Progress::start(format!("Synthesising {name}"));
+            let synthesis = flow.synthesise(&folder.join(format!("{name}.v")))?;
+            drop(progress);
+            let _progress = Progress::start(format!("Placing and proving {name}"));
+            synthesis.lay_out()
         })
     }
 }

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use comfy_table::{CellAlignment, Table, presets};
-use rust_hdl_bsp_icestick::{BLOCK_RAMS, Board, Figures, Iceprog, LOGIC_CELLS, Usage};
+use go_arcade_flow::{Figures, Iceprog, Usage};
+use rust_hdl_bsp_icestick::{BLOCK_RAMS, Board, LOGIC_CELLS};
 use serde_json::{Value, json};
 
 use super::Build;

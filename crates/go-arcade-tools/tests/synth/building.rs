@@ -103,6 +103,39 @@ fn the_users_files_outlive_builds_and_failures() {
 }
 
 #[test]
+fn a_file_is_known_by_its_contents_and_each_board_has_its_own() {
+    let project = Project::new();
+    project.add_design("a", &counter(1));
+    let long = format!("a.{}.hex", "long".repeat(62));
+    project.write(&format!("a/{long}"), "0");
+    project.succeed(&[]);
+    let bitstream = project.read("build/a.bin");
+
+    // The first has no room in its name for a backup's ending, so it cannot be replaced.
+    project.write(&format!("build/{long}"), "edited");
+    project.write("build/a.v", "edited");
+    fs::remove_file(project.path("build/a.bin")).unwrap();
+    project.fail(
+        &[],
+        &[
+            "keeps it as build/a.v.1.bak",
+            &format!("cannot write build/{long}"),
+        ],
+    );
+    assert_eq!(project.text(&format!("build/{long}")), "edited");
+    assert_eq!(project.text("build/a.v.1.bak"), "edited");
+    assert_eq!(project.text("build/a.v"), counter(1));
+
+    let pins = "set_io clock 21\nset_io button 78\n".to_owned();
+    let leds = (0..4).map(|led| format!("set_io leds[{led}] {}\n", 96 + led));
+    project.write("pins.pcf", pins + &String::from_iter(leds));
+    let run = project.succeed(&["--board", "icestick"]);
+    assert!(run.output.contains("iceprog build/icestick/a.bin"));
+    assert_ne!(project.read("build/icestick/a.bin"), bitstream);
+    assert_eq!(project.read("build/a.bin"), bitstream);
+}
+
+#[test]
 fn an_interrupted_build_leaves_no_bitstream_and_the_next_one_works() {
     let project = Project::new();
     project.add_system_tools();

@@ -97,12 +97,13 @@ pause() { while [ -e "$PROJECT/pause-$1" ]; do touch "$PROJECT/paused"; sleep 0.
     /// Puts the pinned tools on PATH for `--toolchain system`. Each can be paused, and runs the
     /// shell script `after-TOOL` when it is done.
     pub fn add_system_tools(&self) {
-        for tool in ["yosys", "nextpnr-ice40", "icepack", "icemulti"] {
+        for tool in ["yosys", "nextpnr-ice40", "icepack", "iceunpack", "icemulti"] {
             let package = if tool == "yosys" {
                 "yosys"
             } else {
                 "nextpnr_ice40"
             };
+            let wasm = tool.replace("unpack", "pack");
             let launcher = concat!(
                 env!("CARGO_MANIFEST_DIR"),
                 "/../go-arcade-toolchain/src/launcher.py"
@@ -112,7 +113,7 @@ pause() { while [ -e "$PROJECT/pause-$1" ]; do touch "$PROJECT/paused"; sleep 0.
 case $2 in *probe.v*) cat "$PROJECT/verdict"; exit;; esac
 pause {tool}
 "$REAL_TOOLS/venv/bin/python" -I "{launcher}" "$REAL_TOOLS/compiled" \
-    yowasp_{package} {tool}.wasm 0 0 {tool} "$@" || exit
+    yowasp_{package} {wasm}.wasm 0 0 {tool} "$@" || exit
 [ ! -e "$PROJECT/after-{tool}" ] || . "$PROJECT/after-{tool}""#
             );
             self.add_program(tool, &script);

@@ -1,14 +1,15 @@
 //! Placement, routing and packing, and the reasons that they fail.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::{fs, panic, thread};
 
 use anyhow::{Context, Result, bail, ensure};
+use go_arcade_toolchain::json::Module;
+use go_arcade_toolchain::{Tool, ToolFailure};
+use rust_hdl_bsp_icestick::{BLOCK_RAMS, LOGIC_CELLS};
 use serde::{Deserialize, Serialize};
 
-use super::{Synthesis, Usage};
-use crate::{BLOCK_RAMS, LOGIC_CELLS};
-use go_arcade_toolchain::{Tool, ToolFailure};
+use crate::{Synthesis, Usage, packing, pins, write};
 
 /// The size and speed of one bitstream.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -67,15 +68,35 @@ struct Place {
 }
 
 impl Synthesis {
-    /// Places, routes and packs the netlist. It fails if that does not fit or is too slow.
+    /// Places, routes, proves and packs the netlist. It fails if that does not fit or is too slow.
     pub fn lay_out(&self) -> Result<Bitstream> {
+        let figures = self.place()?;
+        thread::scope(|scope| {
+            let packing = scope.spawn(|| packing::pack(self.toolchain, &self.folder));
+            self.reference.prove(self.placed()?)?;
+            let bytes = packing
+                .join()
+                .unwrap_or_else(|cause| panic::resume_unwind(cause))?;
+            Ok(Bitstream { bytes, figures })
+        })
+    }
+
+    /// The netlist as nextpnr placed it, with a port `pin_NUMBER` for each pad.
+    pub(crate) fn placed(&self) -> Result<Module> {
+        let mut placed = Module::read(&self.folder.join("placed.json"), "top")?;
+        pins::number_ports(&mut placed, self.board, &self.reference.pins)?;
+        Ok(placed)
+    }
+
+    pub(crate) fn place(&self) -> Result<Figures> {
         let folder = &self.folder;
-        fs::write(folder.join("pins.pcf"), self.pins.to_string())?;
-        fs::write(folder.join("final.json"), self.netlist_json())?;
+        write(&folder.join("pins.pcf"), self.reference.pins.to_string())?;
+        write(&folder.join("final.json"), self.netlist.to_json("top"))?;
         let (package, clock_mhz) = (self.board.package(), self.board.clock_mhz());
         let arguments = format!(
             "--hx1k --package {package} --freq {clock_mhz} --timing-allow-fail --seed 1 \
-             --json final.json --pcf pins.pcf --asc routed.asc --report report.json -l nextpnr.log"
+             --json final.json --pcf pins.pcf --write placed.json --asc routed.asc \
+             --report report.json -l nextpnr.log"
         );
         if let Err(error) = self
             .toolchain
@@ -101,18 +122,12 @@ impl Synthesis {
             );
         }
 
-        // -s keeps the flash awake, so that a warm boot does not have to wake it.
-        let arguments = ["-s", "routed.asc", "packed.bin"];
-        self.toolchain.run(Tool::Icepack, folder, arguments)?;
         let used = |resource: &str| report.utilization.get(resource).map_or(0, |r| r.used);
-        Ok(Bitstream {
-            bytes: fs::read(folder.join("packed.bin")).context("icepack left no bitstream")?,
-            figures: Figures {
-                cells: used("ICESTORM_LC"),
-                block_rams: used("ICESTORM_RAM"),
-                fmax_mhz: fmax_mhz.map(|mhz| (mhz * 100.0).floor() / 100.0),
-                usage: self.usage.clone(),
-            },
+        Ok(Figures {
+            cells: used("ICESTORM_LC"),
+            block_rams: used("ICESTORM_RAM"),
+            fmax_mhz: fmax_mhz.map(|mhz| (mhz * 100.0).floor() / 100.0),
+            usage: self.usage.clone(),
         })
     }
 

@@ -1,19 +1,20 @@
 //! Hands a netlist's LUTs, carries and flip-flops to `go_arcade_shrink`, and takes them back.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use go_arcade_shrink::{Cell as Node, Controls, FlipFlop, HIGH, LOW, LUT_DELAY, Lut, Signal};
+use go_arcade_toolchain::json::{Cell, Direction, Module, Net};
 
-use super::netlist::{Bit, Cell, Netlist};
+use crate::netlist::{for_each_read, is_flip_flop, is_logic, is_memory, new_cell, reader_counts};
 
 /// The same circuit in fewer logic cells. Registers, ports and other cells keep their nets.
-pub(super) fn shrink(netlist: &Netlist) -> Netlist {
+pub(crate) fn shrink(netlist: &Module) -> Module {
     let mut circuit = Circuit::read(netlist);
     let mut shrunk = netlist.clone();
-    shrunk.cells.retain(|_, cell| !cell.is_logic());
+    shrunk.cells.retain(|_, cell| !is_logic(cell));
 
     let first_output = circuit.nodes.len();
-    shrunk.for_each_read(|bit| circuit.add_output(*bit));
+    for_each_read(&mut shrunk, |bit| circuit.add_output(*bit));
     circuit.nodes = go_arcade_shrink::shrink(&circuit.nodes);
 
     let mut outputs = circuit.nodes[first_output..]
@@ -22,23 +23,25 @@ pub(super) fn shrink(netlist: &Netlist) -> Netlist {
             Node::Output(signal) => Some(circuit.bit(*signal)),
             _ => None,
         });
-    shrunk.for_each_read(|bit| *bit = outputs.next().expect("outputs are never removed"));
+    for_each_read(&mut shrunk, |bit| {
+        *bit = outputs.next().expect("outputs are never removed")
+    });
     circuit.write(&mut shrunk.cells);
     shrunk
 }
 
 struct Circuit {
     nodes: Vec<Node>,
-    signals: HashMap<Bit, Signal>,
+    signals: HashMap<Net, Signal>,
     /// The nets of constants, inputs and registers.
-    kept_nets: HashMap<Signal, Bit>,
-    clocks: HashMap<Signal, Bit>,
+    kept_nets: HashMap<Signal, Net>,
+    clocks: HashMap<Signal, Net>,
     /// New nets are numbered from here.
     unused_net: u32,
 }
 
 impl Circuit {
-    fn read(netlist: &Netlist) -> Self {
+    fn read(netlist: &Module) -> Self {
         let mut circuit = Self {
             nodes: Vec::new(),
             signals: HashMap::new(),
@@ -47,16 +50,22 @@ impl Circuit {
             unused_net: netlist.unused_net(),
         };
         for constant in ['0', '1'] {
-            circuit.add_input(Bit::Constant(constant), 0);
+            circuit.add_input(Net::Constant(constant), 0);
         }
-        for bit in netlist.input_bits() {
+        let driven: HashSet<_> = netlist.cells.values().flat_map(Cell::outputs).collect();
+        let ports = netlist
+            .ports
+            .values()
+            .filter(|port| port.direction != Direction::Output);
+        let pins = ports.flat_map(|port| port.bits.iter().copied());
+        for bit in pins.filter(|bit| bit.number().is_some() && !driven.contains(bit)) {
             circuit.add_input(bit, 0);
         }
         let mut drivers = HashMap::new();
         for cell in netlist.cells.values() {
             for bit in cell.outputs() {
                 // A block RAM takes as long to give its word as two LUTs.
-                circuit.add_input(bit, u16::from(cell.is_memory()) * 2 * LUT_DELAY);
+                circuit.add_input(bit, u16::from(is_memory(cell)) * 2 * LUT_DELAY);
                 drivers.insert(bit, cell);
             }
         }
@@ -80,10 +89,10 @@ impl Circuit {
             read_lut(pins, cell.number("LUT_INIT") as u16, pinned)
         };
 
-        let readers = netlist.reader_counts();
-        for cell in netlist.cells.values().filter(|cell| cell.is_logic()) {
+        let readers = reader_counts(netlist);
+        for cell in netlist.cells.values().filter(|cell| is_logic(cell)) {
             let signal = circuit.signal(cell.outputs().next().expect("logic has an output"));
-            if !cell.is_flip_flop() {
+            if !is_flip_flop(cell) {
                 circuit.kept_nets.remove(&signal);
             }
             circuit.nodes[signal as usize] = match cell.kind.as_str() {
@@ -115,19 +124,19 @@ impl Circuit {
         circuit
     }
 
-    fn add_input(&mut self, bit: Bit, delay: u16) {
+    fn add_input(&mut self, bit: Net, delay: u16) {
         let signal = self.nodes.len() as Signal;
         self.nodes.push(Node::Input { delay });
         self.signals.insert(bit, signal);
         self.kept_nets.insert(signal, bit);
     }
 
-    fn add_output(&mut self, bit: Bit) {
+    fn add_output(&mut self, bit: Net) {
         self.nodes.push(Node::Output(self.signal(bit)));
     }
 
     /// An undefined value is 0, as it is to nextpnr.
-    fn signal(&self, bit: Bit) -> Signal {
+    fn signal(&self, bit: Net) -> Signal {
         self.signals.get(&bit).copied().unwrap_or(LOW)
     }
 
@@ -135,14 +144,14 @@ impl Circuit {
         pins.map(|pin| cell.port(pin).first().map_or(LOW, |bit| self.signal(*bit)))
     }
 
-    fn bit(&self, signal: Signal) -> Bit {
-        let new_net = Bit::Net(self.unused_net + signal);
+    fn bit(&self, signal: Signal) -> Net {
+        let new_net = Net::Number(self.unused_net + signal);
         self.kept_nets.get(&signal).copied().unwrap_or(new_net)
     }
 
     fn write(&self, cells: &mut BTreeMap<String, Cell>) {
         for (signal, node) in (0..).zip(&self.nodes) {
-            let new_net = Bit::Net(self.unused_net + signal);
+            let new_net = Net::Number(self.unused_net + signal);
             let mut add = |role, cell| cells.insert(format!("${signal:05}{role}"), cell);
             match *node {
                 Node::Lut(lut) => add("lut", self.write_lut(lut, new_net)),
@@ -150,7 +159,7 @@ impl Circuit {
                     let pins = ["I0", "I1", "CI"]
                         .into_iter()
                         .zip(inputs.map(|input| self.bit(input)));
-                    add("carry", Cell::new("SB_CARRY", pins, ("CO", new_net)))
+                    add("carry", new_cell("SB_CARRY", pins, ("CO", new_net)))
                 }
                 Node::FlipFlop(flip_flop) => {
                     let data = flip_flop.data.as_wire().map(|wire| self.bit(wire));
@@ -167,7 +176,7 @@ impl Circuit {
         }
     }
 
-    fn write_lut(&self, lut: Lut, output: Bit) -> Cell {
+    fn write_lut(&self, lut: Lut, output: Net) -> Cell {
         let order = pin_order(lut.pinned);
         let mut pins = [LOW; 4];
         for (pin, input) in order.into_iter().zip(lut.inputs()) {
@@ -188,12 +197,12 @@ impl Circuit {
         let pins = ["I0", "I1", "I2", "I3"]
             .into_iter()
             .zip(pins.map(|signal| self.bit(signal)));
-        let mut cell = Cell::new("SB_LUT4", pins, ("O", output));
+        let mut cell = new_cell("SB_LUT4", pins, ("O", output));
         cell.parameters.insert("LUT_INIT".into(), digits.collect());
         cell
     }
 
-    fn write_flip_flop(&self, signal: Signal, flip_flop: FlipFlop, data: Bit) -> Cell {
+    fn write_flip_flop(&self, signal: Signal, flip_flop: FlipFlop, data: Net) -> Cell {
         let Controls { enable, reset } = flip_flop.controls;
         let mut kind = "SB_DFF".to_owned();
         let mut pins = vec![("C", self.clocks[&signal]), ("D", data)];
@@ -206,7 +215,7 @@ impl Circuit {
             kind = format!("{kind}S{pin}");
             pins.push((pin, self.bit(reset)));
         }
-        Cell::new(&kind, pins, ("Q", self.bit(signal)))
+        new_cell(&kind, pins, ("Q", self.bit(signal)))
     }
 }
 

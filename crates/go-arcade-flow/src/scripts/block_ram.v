@@ -5,46 +5,43 @@
 // bits and uses every second, fourth or eighth bit of it, where Yosys counts parts with the BOTTOM
 // address bits and keeps their bits together. Reversing the four bits of each bit's place in its
 // row turns one layout into the other.
-module \$__BLOCK_RAM (...);
+(* techmap_celltype = "$__BLOCK_RAM $__MASKED_BLOCK_RAM" *)
+module block_ram (...);
     parameter [4095:0] INIT = 0;
-    parameter OPTION_MASKED = 0;
-    parameter PORT_READ_WIDTH = 16;
-    parameter PORT_WRITE_WIDTH = 16;
-    parameter PORT_WRITE_WR_BE_WIDTH = 16;
+    parameter WIDTH = 16;
+    parameter _TECHMAP_CELLTYPE_ = "";
+    localparam MASKED = _TECHMAP_CELLTYPE_ != "$__BLOCK_RAM";
 
     input PORT_READ_CLK, PORT_READ_RD_EN, PORT_WRITE_CLK, PORT_WRITE_WR_EN;
-    input [10:0] PORT_READ_ADDR, PORT_WRITE_ADDR;
+    input [(MASKED ? 7 : 10):0] PORT_READ_ADDR, PORT_WRITE_ADDR;
     input [15:0] PORT_WRITE_WR_BE;
-    input [PORT_WRITE_WIDTH-1:0] PORT_WRITE_WR_DATA;
-    output [PORT_READ_WIDTH-1:0] PORT_READ_RD_DATA;
+    input [WIDTH-1:0] PORT_WRITE_WR_DATA;
+    output [WIDTH-1:0] PORT_READ_RD_DATA;
 
     localparam [4095:0] OUTER = (INIT ^ INIT >> 7) & {256{16'h00aa}};
     localparam [4095:0] HALF_DONE = INIT ^ OUTER ^ OUTER << 7;
     localparam [4095:0] INNER = (HALF_DONE ^ HALF_DONE >> 2) & {256{16'h0c0c}};
     localparam [4095:0] ROWS = HALF_DONE ^ INNER ^ INNER << 2;
 
-    // The data pin for bit `index` of a port: 2 bits use pins 3 and 11, and 4 bits start at pin 1.
-    function [3:0] pin(input [4:0] width, input [3:0] index);
-        pin = {index[0], index[1], index[2], index[3]} + (width == 2 ? 3 : width == 4 ? 1 : 0);
+    // The data pin for bit `index` of a word: 2 bits use pins 3 and 11, and 4 bits start at pin 1.
+    function [3:0] pin(input [3:0] index);
+        pin = {index[0], index[1], index[2], index[3]} + (WIDTH == 2 ? 3 : WIDTH == 4 ? 1 : 0);
     endfunction
 
     wire [15:0] read_data, write_data, mask;
     genvar i;
-    for (i = 0; i < PORT_READ_WIDTH; i = i + 1) begin : read_bit
-        localparam PIN = pin(PORT_READ_WIDTH, i);
+    for (i = 0; i < WIDTH; i = i + 1) begin : data_bit
+        localparam PIN = pin(i);
         assign PORT_READ_RD_DATA[i] = read_data[PIN];
-    end
-    for (i = 0; i < PORT_WRITE_WIDTH; i = i + 1) begin : write_bit
-        localparam PIN = pin(PORT_WRITE_WIDTH, i);
         assign write_data[PIN] = PORT_WRITE_WR_DATA[i];
-        if (PORT_WRITE_WIDTH == 16) assign mask[PIN] = !PORT_WRITE_WR_BE[i];
+        if (MASKED) assign mask[PIN] = !PORT_WRITE_WR_BE[i];
     end
 
-    localparam [1:0] READ_MODE = 4 - $clog2(PORT_READ_WIDTH);
-    localparam [1:0] WRITE_MODE = 4 - $clog2(PORT_WRITE_WIDTH);
+    localparam [1:0] MODE = 4 - $clog2(WIDTH);
+    wire [10:0] read_at = PORT_READ_ADDR << 3 * MASKED, write_at = PORT_WRITE_ADDR << 3 * MASKED;
 
     SB_RAM40_4K #(
-        .READ_MODE(READ_MODE), .WRITE_MODE(WRITE_MODE),
+        .READ_MODE(MODE), .WRITE_MODE(MODE),
         .INIT_0(ROWS[255:0]), .INIT_1(ROWS[511:256]),
         .INIT_2(ROWS[767:512]), .INIT_3(ROWS[1023:768]),
         .INIT_4(ROWS[1279:1024]), .INIT_5(ROWS[1535:1280]),
@@ -55,8 +52,8 @@ module \$__BLOCK_RAM (...);
         .INIT_E(ROWS[3839:3584]), .INIT_F(ROWS[4095:3840])
     ) _TECHMAP_REPLACE_ (
         .RCLK(PORT_READ_CLK), .RCLKE(PORT_READ_RD_EN), .RE(1'b1), .RDATA(read_data),
-        .RADDR({PORT_READ_ADDR[0], PORT_READ_ADDR[1], PORT_READ_ADDR[2], PORT_READ_ADDR[10:3]}),
+        .RADDR({read_at[0], read_at[1], read_at[2], read_at[10:3]}),
         .WCLK(PORT_WRITE_CLK), .WCLKE(PORT_WRITE_WR_EN), .WE(1'b1), .WDATA(write_data), .MASK(mask),
-        .WADDR({PORT_WRITE_ADDR[0], PORT_WRITE_ADDR[1], PORT_WRITE_ADDR[2], PORT_WRITE_ADDR[10:3]})
+        .WADDR({write_at[0], write_at[1], write_at[2], write_at[10:3]})
     );
 endmodule

@@ -6,10 +6,12 @@
 
 use std::collections::HashMap;
 
-use super::netlist::{Bit, Cell, Netlist, instance_of};
+use go_arcade_toolchain::json::{Cell, Module, Net};
+
+use crate::netlist::{instance_of, is_flip_flop, is_memory};
 
 /// The instance path of each cell of `netlist`, in the order of its cells.
-pub(super) fn find(source: &Netlist, netlist: &Netlist) -> Vec<String> {
+pub(crate) fn find(source: &Module, netlist: &Module) -> Vec<String> {
     let instances: Vec<_> = source.cells.keys().map(|name| instance_of(name)).collect();
     let numbered = source.cells.values().enumerate();
     let source_registers = numbered.map(|(index, cell)| holds_state(cell).then_some(index));
@@ -38,14 +40,14 @@ pub(super) fn find(source: &Netlist, netlist: &Netlist) -> Vec<String> {
 fn holds_state(cell: &Cell) -> bool {
     // Yosys also makes memories of `case` statements, under names of its own.
     let name = cell.parameters.get("MEMID");
-    cell.is_flip_flop() || cell.is_memory() && !name.is_some_and(|name| name.starts_with('$'))
+    is_flip_flop(cell) || is_memory(cell) && !name.is_some_and(|name| name.starts_with('$'))
 }
 
 /// For each cell of `netlist` that holds state, the index of the source's cell that held it.
-fn match_registers(source: &Netlist, netlist: &Netlist) -> Vec<Option<usize>> {
+fn match_registers(source: &Module, netlist: &Module) -> Vec<Option<usize>> {
     let mut source_of_bit = HashMap::new();
     for (index, cell) in source.cells.values().enumerate() {
-        if cell.is_flip_flop() {
+        if is_flip_flop(cell) {
             source_of_bit.extend(cell.outputs().map(|bit| (bit, index)));
         }
     }
@@ -60,11 +62,11 @@ fn match_registers(source: &Netlist, netlist: &Netlist) -> Vec<Option<usize>> {
         }
     }
     let register = |(name, cell): (&String, &Cell)| {
-        if cell.is_memory() {
+        if is_memory(cell) {
             let mut memories = source.cells.keys();
             return memories.position(|old| old == name || name.starts_with(&format!("{old}.")));
         }
-        let output = cell.outputs().next().filter(|_| cell.is_flip_flop())?;
+        let output = cell.outputs().next().filter(|_| is_flip_flop(cell))?;
         register_of_bit.get(&output).copied()
     };
     netlist.cells.iter().map(register).collect()
@@ -112,12 +114,12 @@ impl Cones {
 }
 
 /// The cones of each cell. `registers` says which of the source's registers each cell is.
-fn describe(netlist: &Netlist, registers: &[Option<usize>]) -> Vec<Cones> {
+fn describe(netlist: &Module, registers: &[Option<usize>]) -> Vec<Cones> {
     let cells: Vec<_> = netlist.cells.values().collect();
     let inputs: Vec<Vec<_>> = cells.iter().map(|cell| cell.inputs().collect()).collect();
     let outputs: Vec<Vec<_>> = cells.iter().map(|cell| cell.outputs().collect()).collect();
-    let walk = |leaving: &[Vec<Bit>], arriving: &[Vec<Bit>]| {
-        let mut cells_at: HashMap<Bit, Vec<usize>> = HashMap::new();
+    let walk = |leaving: &[Vec<Net>], arriving: &[Vec<Net>]| {
+        let mut cells_at: HashMap<Net, Vec<usize>> = HashMap::new();
         for (cell, bits) in arriving.iter().enumerate() {
             bits.iter()
                 .for_each(|bit| cells_at.entry(*bit).or_default().push(cell));
@@ -143,10 +145,10 @@ fn describe(netlist: &Netlist, registers: &[Option<usize>]) -> Vec<Cones> {
 
 /// Follows wires in one direction as far as the next registers or ports.
 struct Walk<'a> {
-    netlist: &'a Netlist,
+    netlist: &'a Module,
     registers: &'a [Option<usize>],
-    leaving: &'a [Vec<Bit>],
-    cells_at: HashMap<Bit, Vec<usize>>,
+    leaving: &'a [Vec<Net>],
+    cells_at: HashMap<Net, Vec<usize>>,
     reached: Vec<Option<Set>>,
 }
 

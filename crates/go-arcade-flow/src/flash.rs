@@ -5,8 +5,9 @@ use std::process::Command;
 use std::{env, fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
+use rust_hdl_bsp_icestick::Board;
 
-use crate::Board;
+use crate::write;
 use go_arcade_toolchain::{Tool, Toolchain};
 
 /// How many images a warm boot can choose from.
@@ -41,7 +42,7 @@ pub fn flash_image(board: Board, toolchain: Toolchain, bitstreams: &[&[u8]]) -> 
     let mut arguments = ["-p0", "-o", "flash.bin"].map(String::from).to_vec();
     for (number, bitstream) in bitstreams.iter().enumerate() {
         let name = format!("{number}.bin");
-        fs::write(folder.path().join(&name), bitstream)?;
+        write(&folder.path().join(&name), bitstream)?;
         arguments.push(name);
     }
     toolchain.run(Tool::Icemulti, folder.path(), arguments)?;

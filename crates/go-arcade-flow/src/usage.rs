@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use go_arcade_toolchain::json::{Cell, Module, Net};
 use serde::{Deserialize, Serialize};
 
-use super::netlist::{Bit, Cell, Netlist};
+use crate::netlist::{is_flip_flop, is_memory, reader_counts};
 
 /// What a block uses, with the blocks inside it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
@@ -24,14 +25,14 @@ pub struct Usage {
 
 impl Usage {
     /// Adds up `netlist`, whose cells belong to the instance paths `owners`.
-    pub(super) fn of(netlist: &Netlist, owners: &[String]) -> Self {
+    pub(crate) fn of(netlist: &Module, owners: &[String]) -> Self {
         let packing = Packing::of(netlist);
         let mut top = Self::default();
         for (cell, owner) in netlist.cells.values().zip(owners) {
             let used = [
                 packing.needs_cell(cell),
-                cell.is_flip_flop(),
-                cell.is_memory(),
+                is_flip_flop(cell),
+                is_memory(cell),
             ];
             if used != [false; 3] {
                 let path: Vec<_> = owner.split('.').filter(|name| !name.is_empty()).collect();
@@ -57,7 +58,7 @@ impl Usage {
     }
 
     /// Names the blocks that use most of a resource, opening any that holds over a third of it.
-    pub(super) fn largest(&self, amount: fn(&Self) -> u32) -> String {
+    pub(crate) fn largest(&self, amount: fn(&Self) -> u32) -> String {
         let mut listed = Vec::new();
         let mut waiting: Vec<_> = self.blocks.iter().map(|b| (b.name.clone(), b)).collect();
         while let Some((path, block)) = waiting.pop() {
@@ -109,16 +110,16 @@ impl Usage {
 
 /// Which LUTs and carries nextpnr will put into another's logic cell.
 struct Packing<'a> {
-    packed_outputs: HashSet<Bit>,
-    lut_middle_inputs: HashSet<[&'a [Bit]; 2]>,
+    packed_outputs: HashSet<Net>,
+    lut_middle_inputs: HashSet<[&'a [Net]; 2]>,
 }
 
 impl<'a> Packing<'a> {
-    fn of(netlist: &'a Netlist) -> Self {
+    fn of(netlist: &'a Module) -> Self {
         let cells = || netlist.cells.values();
-        let readers = netlist.reader_counts();
+        let readers = reader_counts(netlist);
         let data = cells()
-            .filter(|cell| cell.is_flip_flop())
+            .filter(|cell| is_flip_flop(cell))
             .flat_map(|cell| cell.port("D"));
         let luts = cells().filter(|cell| cell.kind == "SB_LUT4");
         Self {
@@ -136,7 +137,7 @@ impl<'a> Packing<'a> {
             "SB_CARRY" => !self
                 .lut_middle_inputs
                 .contains(&[cell.port("I0"), cell.port("I1")]),
-            _ => cell.is_flip_flop(),
+            _ => is_flip_flop(cell),
         }
     }
 }

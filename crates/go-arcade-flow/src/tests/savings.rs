@@ -1,0 +1,22 @@
+//! Plain code costs no more than code that was cut to size by hand.
+
+use super::{Design, top};
+
+#[test]
+fn register_bits_that_never_change_cost_nothing() {
+    // One wide register, as a struct is: a counter, a digit, a countdown, a speed and a copy.
+    let design = Design::new(&top("reg [63:0] all = 0;
+         wire [15:0] x = all[15:0]; wire [7:0] digit = all[23:16], wait_ = all[31:24];
+         wire signed [15:0] speed = all[47:32]; wire [15:0] old_x = all[63:48];
+         always @(posedge clock) begin
+             if (in[0]) all[15:0] <= x == 319 ? 0 : x + 1;
+             if (in[1]) all[23:16] <= digit + 8'd1 == 10 ? 0 : digit + 1;
+             if (in[2]) all[31:24] <= 30; else if (wait_ != 0) all[31:24] <= wait_ - 1;
+             if (in[3] && speed != -6) all[47:32] <= speed - 1;
+             else if (in[4] && speed != 5) all[47:32] <= speed + 1;
+             if (in[5]) all[63:48] <= x;
+         end
+         assign out = in[6] ? old_x ^ speed : {digit, wait_};"));
+    design.synthesis.lay_out().unwrap();
+    assert_eq!(design.synthesis.usage.flip_flops, 9 + 4 + 5 + 4 + 9);
+}
