@@ -1,17 +1,23 @@
 //! Plans for a run that will have no tuner, such as one in a browser.
 
 use super::Tuner;
+use super::planner::Planner;
+use super::profile::Candidates;
+use crate::circuit::Circuit;
+use crate::graph::Op;
 use crate::kernel::{Assumption, Program};
 
 /// The operations that cases may add to the bold plan, and to the cautious one.
 const SPLITS: [usize; 2] = [12_000, 6_000];
 
+/// A failure of fewer blocks than this is brief: well under a frame of VGA.
+const BRIEF: f64 = 4096.0;
+
 impl Tuner {
     /// Programs to try in turn on each block, the fastest first.
     ///
     /// The bold one takes later play to be like the play so far. The cautious one is for screens
-    /// and levels that no sample has seen: what has always held may only have been waiting for
-    /// them, so it assumes just what it has seen to fail, and soon hold again.
+    /// and levels that no sample has seen.
     pub fn programs_ahead(&mut self) -> Vec<Program> {
         let planner = self.known.planner();
         if self.known.blocks == [0; 2] {
@@ -20,18 +26,52 @@ impl Tuner {
         let choices = if self.reckless {
             [(); 2].map(|()| planner.reckless(&mut self.random))
         } else {
-            let mut proven = planner.profile.candidates(planner.circuit, planner.logic);
-            proven.retain(|&(assumption, _)| {
-                matches!(assumption, Assumption::Phase { .. })
-                    || planner.profile.fails_briefly(assumption)
-            });
             let split = |choice: Option<_>, budget| Some(planner.split(choice?, budget));
             [
                 split(planner.best(), SPLITS[0]),
-                split(planner.best_of(proven), SPLITS[1]),
+                split(planner.best_of(lasting_candidates(&planner)), SPLITS[1]),
             ]
         };
         let choices = choices.into_iter().flatten();
         choices.map(|choice| choice.program).collect()
     }
+}
+
+/// The assumptions that are likely to hold on any screen.
+fn lasting_candidates(planner: &Planner) -> Candidates {
+    let mut candidates = planner.profile.candidates(planner.circuit, planner.logic);
+    let phase_bits = |assumption| match assumption {
+        Assumption::Phase { mask, .. } => mask.count_ones(),
+        _ => 0,
+    };
+    let widest = candidates.iter().map(|c| phase_bits(c.0)).max();
+    candidates.retain(|&(assumption, _)| {
+        let longest = planner.profile.longest_failure(assumption);
+        match assumption {
+            // The beam's counter, and not a sprite's place that happens to have been even.
+            Assumption::Phase { register, .. } => {
+                Some(phase_bits(assumption)) == widest || runs_free(planner.circuit, register)
+            }
+            Assumption::Still(_) => longest < BRIEF,
+            // A level that has never failed may only be waiting for another screen.
+            Assumption::Level(..) => longest > 0.0 && longest < BRIEF,
+        }
+    });
+    candidates
+}
+
+/// Whether no pin or memory can ever affect a register.
+fn runs_free(circuit: &Circuit, register: usize) -> bool {
+    let mut seen = vec![false; circuit.graph.len()];
+    let mut pending = vec![circuit.registers[register].node];
+    while let Some(node) = pending.pop() {
+        match circuit.graph.op(node) {
+            _ if std::mem::replace(&mut seen[node.index()], true) => {}
+            Op::Register(index) if circuit.registers[index as usize].next == node => return false,
+            Op::Register(index) => pending.push(circuit.registers[index as usize].next),
+            Op::Load { .. } => return false,
+            op => pending.extend(op.operands()),
+        }
+    }
+    true
 }

@@ -58,17 +58,18 @@ impl Profile {
         self.share(|sample| assumptions.iter().any(|&a| sample.breaks(a)))
     }
 
-    /// Whether `assumption` has been seen to fail. A level must have come back within the block.
-    pub fn fails_briefly(&self, assumption: Assumption) -> bool {
-        let samples = self.samples.iter();
-        let mut failures = samples
-            .filter(|sample| sample.breaks(assumption))
-            .peekable();
-        failures.peek().is_some()
-            && failures.all(|sample| match assumption {
-                Assumption::Level(node, _) => sample.levels[node.index()] == 3,
-                _ => true,
-            })
+    /// About the most blocks in a row that broke `assumption`.
+    pub fn longest_failure(&self, assumption: Assumption) -> f64 {
+        let (mut longest, mut present) = (0.0_f64, 0.0);
+        for sample in &self.samples {
+            present = if sample.breaks(assumption) {
+                present + sample.weight
+            } else {
+                0.0
+            };
+            longest = longest.max(present);
+        }
+        longest
     }
 
     /// The registers at the start of some blocks, each block standing for an equal share of the run.
