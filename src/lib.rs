@@ -7,6 +7,7 @@ pub mod console;
 mod design;
 pub mod games;
 mod icestick;
+pub mod parts;
 
 pub use design::{catalog_of, design, player};
 pub use games::catalog;
@@ -26,5 +27,6 @@ pub mod prelude {
         Beam, Controls, GamePort, Keys, Panel, Pixel, Sprite, Tile, Typing, View,
     };
     pub use crate::console::rom::FittedRom;
+    pub use crate::parts::{Countdown, Decimal, FreshPress, Hitbox};
     pub use crate::{game, include_art};
 }

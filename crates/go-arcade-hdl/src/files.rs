@@ -7,7 +7,6 @@ use anyhow::{Context, Result, ensure};
 use rust_hdl::prelude::{Block, SynthError};
 use tempfile::NamedTempFile;
 
-use crate::circuit::Circuit;
 use crate::source::Design;
 use crate::verilog::{self, Output};
 
@@ -60,10 +59,10 @@ pub fn yosys_validate(_name: &str, verilog: &str) -> Result<(), SynthError> {
 }
 
 fn translate<B: Block + ?Sized>(block: &B, stem: Option<&str>) -> Result<Output> {
-    let design = Design::read(std::any::type_name::<B>(), &|probe| {
+    let (design, circuit) = Design::read(std::any::type_name::<B>(), &|probe| {
         block.accept("top", probe)
     })?;
-    Ok(verilog::print(&design, &Circuit::build(&design)?, stem))
+    Ok(verilog::print(&design, &circuit, stem))
 }
 
 /// Spells a stem in characters that every tool takes in a Verilog string, keeping stems distinct.

@@ -2,18 +2,22 @@
 //!
 //! [`write_verilog`] works in three steps:
 //!
-//! 1. `source` walks the blocks and collects each `update` as a typed tree.
-//! 2. `circuit` runs those trees on symbols, which leaves one expression for each signal, and
-//!    refuses what would differ between RustHDL's simulator and a chip.
+//! 1. `source` walks the blocks, and `record` runs each `update` on symbols, which leaves one
+//!    expression for each signal.
+//! 2. `circuit` holds those expressions, and refuses what would differ between RustHDL's simulator
+//!    and a chip.
 //! 3. `verilog` prints the expressions so that no width or sign is left to Verilog's rules.
 
 mod bench;
 mod casts;
 mod circuit;
+mod data;
 mod files;
 #[doc(hidden)]
 pub mod hdl_support;
 mod memory;
+mod numbers;
+mod record;
 mod register;
 mod source;
 mod verilog;
@@ -34,6 +38,7 @@ pub mod prelude {
         generate_verilog, generate_verilog as generate_verilog_unchecked, yosys_validate,
     };
     pub use crate::memory::{BlockRam, BlockRom};
+    pub use crate::numbers::{IntegerMethods, SignedMethods};
     pub use crate::register::DFFWithInit;
 
     #[doc(hidden)]

@@ -1,12 +1,48 @@
-//! `#[derive(LogicState)]` and `#[derive(LogicStruct)]`. They give the same bits and methods as
-//! RustHDL's, but a struct may hold `Signed` fields, and each refusal has a remedy.
+//! `#[derive(LogicState)]` and `#[derive(LogicStruct)]`. They give the same bits as RustHDL's, but
+//! take any field that is hardware, and each refusal has a remedy.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Data, DataStruct, DeriveInput, Fields, Result};
+use syn::spanned::Spanned;
+use syn::{Data, DeriveInput, Fields, Ident, Result};
 
-use crate::syntax::refuse;
+use crate::syntax::{field_name, refuse};
+
+/// The code that a struct and a variant have in common.
+struct Record {
+    width: TokenStream,
+    /// Each field's name and descriptor.
+    fields: TokenStream,
+    /// Names each field, in the order of `values`.
+    pattern: TokenStream,
+    values: Vec<Ident>,
+}
+
+impl Record {
+    fn of(fields: &Fields) -> Result<Self> {
+        let labels: Vec<_> = fields.members().map(|field| field_name(&field)).collect();
+        if let Some(position) = labels.iter().position(|label| label.starts_with('_')) {
+            return refuse(
+                fields.iter().nth(position),
+                "RustHDL leaves a field that starts with `_` out of the hardware: rename it",
+            );
+        }
+        let types = fields.iter().map(|field| &field.ty);
+        let types = types.map(|ty| quote_spanned!(ty.span()=> <#ty as hdl_support::Data<_>>));
+        let types: Vec<_> = types.collect();
+        let values: Vec<_> = (0..types.len())
+            .map(|n| format_ident!("field{n}"))
+            .collect();
+        let members = fields.members();
+        Ok(Self {
+            width: quote!(0 #(+ #types::WIDTH)*),
+            fields: quote!(&[#((#labels, #types::layout)),*]),
+            pattern: quote!({ #(#members: #values),* }),
+            values,
+        })
+    }
+}
 
 pub fn state(input: &DeriveInput) -> Result<TokenStream> {
     let name = &input.ident;
@@ -16,57 +52,69 @@ pub fn state(input: &DeriveInput) -> Result<TokenStream> {
             "`LogicState` is for enums: derive `LogicStruct` for a struct",
         );
     };
-    for variant in &data.variants {
-        if !variant.fields.is_empty() {
-            return refuse(
-                variant,
-                "a state carries no data: keep the data in a `DFF` of its own",
-            );
-        }
-        if variant.discriminant.is_some() {
-            return refuse(
-                variant,
-                "states are numbered from 0 in order: remove the `= ...`, and use a `match` where you need other numbers",
-            );
-        }
+    if let Some(numbered) = data.variants.iter().find(|v| v.discriminant.is_some()) {
+        return refuse(
+            numbered,
+            "states are numbered from 0 in order: remove the `= ...`, and use a `match` where you need other numbers",
+        );
     }
-    let variants: Vec<_> = data.variants.iter().map(|variant| &variant.ident).collect();
-    let (Some(first), count) = (variants.first(), variants.len()) else {
+    if !input.generics.params.is_empty() {
+        return refuse(
+            &input.generics,
+            "a `LogicState` takes no parameters: use a `const`, or a `LogicStruct`",
+        );
+    }
+    let Some(first) = data.variants.first() else {
         return refuse(
             name,
             "a state needs variants: add the one to start in first",
         );
     };
-    let (type_name, labels) = (
-        name.to_string(),
-        variants.iter().map(ToString::to_string).collect::<Vec<_>>(),
+    let (start, start_fields) = (&first.ident, first.fields.members());
+    let variants: Vec<_> = data.variants.iter().map(|variant| &variant.ident).collect();
+    let labels: Vec<_> = variants
+        .iter()
+        .map(|name| name.unraw().to_string())
+        .collect();
+    let records = data.variants.iter().map(|each| Record::of(&each.fields));
+    let records = records.collect::<Result<Vec<_>>>()?;
+    let (widths, fields) = (
+        records.iter().map(|record| &record.width),
+        records.iter().map(|record| &record.fields),
     );
+    let (type_name, count) = (name.to_string(), variants.len());
+    let packing = records.iter().zip(&variants).enumerate();
+    let packing = packing.map(|(code, (record, variant))| {
+        let (pattern, values) = (&record.pattern, &record.values);
+        quote!(Self::#variant #pattern => hdl_support::Packed::variant(#code, #count) #(.with(#values))*)
+    });
+    let waveform = match data.variants.iter().all(|each| each.fields.is_empty()) {
+        true => quote!(hdl_support::VCDValue::String([#(#labels),*][self as usize].into())),
+        false => quote!(hdl_support::waveform_value(&self)),
+    };
+    let into_bits = into_bits(name);
     Ok(quote! {
         #[automatically_derived]
         impl hdl_support::Synth for #name {
-            const BITS: usize = hdl_support::clog2(#count);
+            const BITS: usize = hdl_support::enum_width(&[#(#widths),*]);
             fn descriptor() -> hdl_support::TypeDescriptor {
-                hdl_support::enum_descriptor(#type_name, &[#(#labels),*])
+                hdl_support::enum_descriptor(#type_name, &[#((#labels, #fields)),*])
             }
             fn vcd(self) -> hdl_support::VCDValue {
-                hdl_support::VCDValue::String([#(#labels),*][self as usize].into())
+                #waveform
             }
             fn verilog(self) -> hdl_support::VerilogLiteral {
-                (self as usize).into()
+                let packed = match &self { #(#packing),* };
+                packed.literal()
             }
         }
 
-        #[automatically_derived]
-        impl From<#name> for hdl_support::Bits<{ hdl_support::clog2(#count) }> {
-            fn from(state: #name) -> Self {
-                (state as u64).into()
-            }
-        }
+        #into_bits
 
         #[automatically_derived]
         impl Default for #name {
             fn default() -> Self {
-                Self::#first
+                Self::#start { #(#start_fields: Default::default()),* }
             }
         }
     })
@@ -74,90 +122,50 @@ pub fn state(input: &DeriveInput) -> Result<TokenStream> {
 
 pub fn structure(input: &DeriveInput) -> Result<TokenStream> {
     let name = &input.ident;
-    let Data::Struct(DataStruct {
-        fields: Fields::Named(all),
-        ..
-    }) = &input.data
-    else {
+    let Data::Struct(data) = &input.data else {
         return refuse(
             name,
-            "`LogicStruct` is for structs with named fields: name them, or derive `LogicState` for an enum",
+            "`LogicStruct` is for structs: derive `LogicState` for an enum",
         );
     };
-    if !input.generics.params.is_empty() {
-        return refuse(
-            &input.generics,
-            "a `LogicStruct` needs a known width: use a `const` in place of the parameter",
-        );
-    }
-    let fields: Vec<_> = all
-        .named
-        .iter()
-        .filter_map(|field| field.ident.as_ref())
-        .collect();
-    if let Some(hidden) = fields
-        .iter()
-        .find(|field| field.to_string().starts_with('_'))
-    {
-        return refuse(
-            hidden,
-            "RustHDL leaves a field that starts with `_` out of the hardware: rename it",
-        );
-    }
-    let types: Vec<_> = all.named.iter().map(|field| &field.ty).collect();
-    let widths: Vec<_> = types
-        .iter()
-        .map(|ty| quote!(<#ty as hdl_support::Synth>::BITS))
-        .collect();
-    let sum = |widths: &[TokenStream]| quote!((0 #(+ #widths)*));
-    let (total, offsets) = (
-        sum(&widths),
-        (0..widths.len())
-            .map(|count| sum(&widths[..count]))
-            .collect::<Vec<_>>(),
-    );
-    let (type_name, labels) = (
-        name.to_string(),
-        fields.iter().map(|field| field.unraw().to_string()),
-    );
-    let width_methods = fields
-        .iter()
-        .map(|field| format_ident!("get_my_width_{field}"));
-    let offset_methods = fields
-        .iter()
-        .map(|field| format_ident!("get_my_offset_{field}"));
+    let Record {
+        width,
+        fields,
+        pattern,
+        values,
+    } = Record::of(&data.fields)?;
+    let (type_name, (parameters, arguments, bounds)) =
+        (name.to_string(), input.generics.split_for_impl());
+    // Stable Rust cannot name a width that depends on a parameter.
+    let into_bits = input.generics.params.is_empty().then(|| into_bits(name));
     Ok(quote! {
-        // RustHDL's own `#[hdl_gen]` calls these.
-        #[doc(hidden)]
-        #[allow(dead_code, non_snake_case)]
-        impl #name {
-            #(
-                pub fn #width_methods(&self) -> usize { #widths }
-                pub fn #offset_methods(&self) -> usize { #offsets }
-            )*
-        }
-
         #[automatically_derived]
-        impl From<#name> for hdl_support::Bits<{ #total }> {
-            fn from(value: #name) -> Self {
-                let bits = Self::default();
-                #(let bits = hdl_support::pack_field::<_, _, { #widths }, _>(bits, #offsets, value.#fields);)*
-                bits
-            }
-        }
-
-        #[automatically_derived]
-        impl hdl_support::Synth for #name {
-            const BITS: usize = #total;
+        impl #parameters hdl_support::Synth for #name #arguments #bounds {
+            const BITS: usize = #width;
             fn descriptor() -> hdl_support::TypeDescriptor {
-                hdl_support::struct_descriptor(#type_name, &[#((#labels, <#types as hdl_support::Synth>::descriptor)),*])
+                hdl_support::struct_descriptor(#type_name, #fields)
             }
             fn vcd(self) -> hdl_support::VCDValue {
-                hdl_support::VCDValue::Composite([#(hdl_support::Synth::vcd(self.#fields).into()),*].into())
+                let Self #pattern = &self;
+                hdl_support::VCDValue::Composite([#(hdl_support::Data::waveform(#values).into()),*].into())
             }
             fn verilog(self) -> hdl_support::VerilogLiteral {
-                hdl_support::Bits::<{ #total }>::from(self).into()
+                let Self #pattern = &self;
+                hdl_support::Packed::default() #(.with(#values))* .literal()
             }
         }
+
+        #into_bits
     })
+}
+
+fn into_bits(name: &Ident) -> TokenStream {
+    quote! {
+        #[automatically_derived]
+        impl From<#name> for hdl_support::Bits<{ <#name as hdl_support::Synth>::BITS }> {
+            fn from(value: #name) -> Self {
+                hdl_support::Data::number(&value).into()
+            }
+        }
+    }
 }

@@ -1,26 +1,35 @@
 //! The macros behind `go_arcade_hdl::prelude`. Their output names only that prelude's items.
+//!
+//! `#[hdl_gen]` keeps a function as Rust, and gives it a twin that records it as hardware:
+//!
+//! ```text
+//! source -----------> conveniences ---------> operators --> the function
+//!        \-> desugar -> conveniences -> twin -> operators --> its twin
+//! ```
 
 mod block;
-mod call;
-mod connect;
+mod conveniences;
 mod data;
-mod expression;
-mod pattern;
-mod statement;
+mod desugar;
+mod function;
+mod names;
+mod operators;
 mod syntax;
-mod update;
+mod twin;
 
 use proc_macro::TokenStream;
 
-/// Turns a block's `update` into hardware with the same meaning. `docs/blocks.md` lists what it
-/// may contain.
+/// Turns a block's `update`, a function, or every function of an `impl` into hardware with the
+/// same meaning. `docs/blocks.md` lists what they may contain.
 #[proc_macro_attribute]
 pub fn hdl_gen(_arguments: TokenStream, item: TokenStream) -> TokenStream {
-    update::expand(syn::parse_macro_input!(item)).into()
+    function::expand(syn::parse_macro_input!(item)).into()
 }
 
 /// Makes a struct of signals and blocks a block. Fields that start with `_` are plain Rust data.
-#[proc_macro_derive(LogicBlock)]
+///
+/// `#[init(value)]` on any field writes the block's `Default`, with that value for that field.
+#[proc_macro_derive(LogicBlock, attributes(init))]
 pub fn logic_block(item: TokenStream) -> TokenStream {
     derive(item, block::expand)
 }

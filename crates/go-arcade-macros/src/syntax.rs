@@ -1,123 +1,61 @@
-//! Questions about the shape of Rust source that several translations ask.
+//! Questions about the shape of Rust source that several passes ask.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
-use syn::{
-    BinOp, Error, Expr, ExprField, ExprMatch, Ident, Macro, Member, Path, Result, Stmt, Token,
-    parse_quote_spanned,
-};
+use syn::{BinOp, Error, Expr, Ident, Macro, Member, Pat, PatIdent, Path, Result, Token};
 
-/// The variable that holds the `Recorder` in generated code.
-pub fn recorder() -> Ident {
-    Ident::new("recorder", Span::mixed_site())
+/// What `self` is called in a twin, which has no receiver of its own.
+pub const TWINS_SELF: &str = "__self";
+
+/// A variable of generated code, which no name of the user's can hide.
+pub fn hidden(name: &str) -> Ident {
+    Ident::new(name, Span::mixed_site())
 }
 
 pub fn refuse<T>(source: impl ToTokens, message: &str) -> Result<T> {
     Err(Error::new_spanned(source, message))
 }
 
+pub fn line(span: Span) -> u32 {
+    span.unwrap().line() as u32
+}
+
 pub fn last_name(path: &Path) -> String {
-    path.segments
-        .last()
-        .map(|segment| segment.ident.to_string())
+    let last = path.segments.last();
+    last.map(|segment| segment.ident.unraw().to_string())
         .unwrap_or_default()
 }
 
 pub fn field_name(member: &Member) -> String {
-    member
-        .to_token_stream()
-        .to_string()
-        .trim_start_matches("r#")
-        .to_owned()
+    match member {
+        Member::Named(name) => name.unraw().to_string(),
+        Member::Unnamed(position) => position.index.to_string(),
+    }
+}
+
+/// Whether Rust's conventions make this the name of a type, a variant or a constant.
+pub fn is_capitalised(name: &str) -> bool {
+    name.starts_with(char::is_uppercase)
+}
+
+pub fn is_primitive(name: &str) -> bool {
+    let size = name.strip_prefix(['u', 'i']).unwrap_or_default();
+    ["8", "16", "32", "64", "128", "size"].contains(&size)
+}
+
+pub fn without_brackets(expr: &Expr) -> &Expr {
+    match expr {
+        Expr::Paren(inner) => without_brackets(&inner.expr),
+        _ => expr,
+    }
 }
 
 pub fn is_self(expr: &Expr) -> bool {
-    matches!(expr, Expr::Path(path) if path.path.is_ident("self"))
-}
-
-/// Whether Rust can compute this before the circuit runs: it reads no signal.
-pub fn is_constant(expr: &Expr) -> bool {
-    let mut search = SignalSearch { found: false };
-    search.visit_expr(expr);
-    !search.found
-}
-
-/// Wraps `code` so that it runs only if constants let `condition` have the value `wanted`.
-///
-/// As in Rust, `i > 0 && self.bits[i - 1].val()` and its branch must not compute `0 - 1`.
-pub fn only_if_possible(condition: &Expr, wanted: bool, code: TokenStream) -> TokenStream {
-    match possible(condition, wanted) {
-        Some(test) => quote!(if #test { #code }),
-        None => quote!({ #code }),
-    }
-}
-
-/// [`only_if_possible`] for the guard of an arm.
-pub fn guarded(arm: &syn::Arm, code: TokenStream) -> TokenStream {
-    match &arm.guard {
-        Some((_, guard)) => only_if_possible(guard, true, code),
-        None => code,
-    }
-}
-
-/// A constant test of whether `condition` can be `wanted`, or `None` if it always can.
-pub fn possible(condition: &Expr, wanted: bool) -> Option<TokenStream> {
-    match condition {
-        Expr::Let(_) => None,
-        _ if is_constant(condition) => Some(quote!((#condition) == #wanted)),
-        Expr::Paren(inner) => possible(&inner.expr, wanted),
-        Expr::Unary(inverse) => possible(&inverse.expr, !wanted),
-        Expr::Binary(both) if matches!(both.op, BinOp::And(_) | BinOp::Or(_)) => {
-            let needs_both = wanted == matches!(both.op, BinOp::And(_));
-            match (possible(&both.left, wanted), possible(&both.right, wanted)) {
-                (Some(left), Some(right)) if needs_both => Some(quote!(#left && #right)),
-                (Some(left), Some(right)) => Some(quote!((#left || #right))),
-                (left, right) => left.or(right).filter(|_| needs_both),
-            }
-        }
-        _ => None,
-    }
-}
-
-/// Whether Rust can pick the arm before the circuit runs.
-pub fn is_constant_match(choice: &ExprMatch) -> bool {
-    let mut guards = choice.arms.iter().filter_map(|arm| arm.guard.as_ref());
-    is_constant(&choice.expr) && guards.all(|(_, guard)| is_constant(guard))
-}
-
-struct SignalSearch {
-    found: bool,
-}
-
-impl Visit<'_> for SignalSearch {
-    fn visit_expr(&mut self, expr: &Expr) {
-        match expr {
-            Expr::Field(field)
-                if field_name(&field.member).starts_with('_') && is_fixed_place(&field.base) => {}
-            Expr::Field(field) if field_name(&field.member) == "next" && is_place(expr) => {
-                self.found = true
-            }
-            Expr::MethodCall(call)
-                if (call.method == "len" || call.method == "is_empty")
-                    && is_fixed_place(&call.receiver) => {}
-            Expr::MethodCall(call) if call.method == "val" && is_place(&call.receiver) => {
-                self.found = true
-            }
-            Expr::Macro(call) => self.found |= mentions_self(call.mac.tokens.clone()),
-            _ if is_self(expr) => self.found = true,
-            _ => visit::visit_expr(self, expr),
-        }
-    }
-}
-
-fn mentions_self(tokens: TokenStream) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Ident(name) => name == "self",
-        TokenTree::Group(group) => mentions_self(group.stream()),
-        _ => false,
-    })
+    matches!(expr, Expr::Path(name) if name.path.is_ident("self") || name.path.is_ident(TWINS_SELF))
 }
 
 /// Whether this is `self` followed by fields and indices.
@@ -129,108 +67,144 @@ pub fn is_place(expr: &Expr) -> bool {
     }
 }
 
-/// Whether this is a place whose indices are all constant.
-pub fn is_fixed_place(expr: &Expr) -> bool {
-    match expr {
-        Expr::Field(field) => is_fixed_place(&field.base),
-        Expr::Index(index) => is_constant(&index.index) && is_fixed_place(&index.expr),
-        _ => is_self(expr),
-    }
+/// Whether the type of this comes from where it stands.
+pub fn ends_in_into(expr: &Expr) -> bool {
+    matches!(without_brackets(expr), Expr::MethodCall(call) if call.method == "into")
 }
 
-/// Splits `signal.next.a.b` into the signal and the struct fields `a` and `b`.
-pub fn assigned_signal(target: &Expr) -> Result<(&Expr, Vec<String>)> {
-    let mut fields = Vec::new();
-    let mut rest = target;
-    while let Expr::Field(ExprField { base, member, .. }) = rest {
-        let name = field_name(member);
-        if name == "next" && is_place(base) && !is_self(base) {
-            return Ok((base, fields));
-        }
-        fields.insert(0, name);
-        rest = base;
-    }
-    refuse(
-        target,
-        "only a signal can be assigned: write `self.signal.next = ...`, and keep state in a `DFF`",
-    )
+pub fn panics(call: &Macro) -> bool {
+    ["panic", "unreachable", "todo", "unimplemented"].contains(&&*last_name(&call.path))
 }
 
-/// The two ends of `Type::link(&mut a, &mut b)` or `a.link(&mut b)`, and likewise for `join`.
-pub struct Wiring {
-    pub is_link: bool,
-    pub ends: [Expr; 2],
-}
-
-pub fn wiring(expr: &Expr) -> Option<Wiring> {
-    let (name, arguments): (_, Vec<_>) = match expr {
-        Expr::Call(call) => match &*call.func {
-            Expr::Path(function) => (last_name(&function.path), call.args.iter().collect()),
-            _ => return None,
-        },
-        Expr::MethodCall(call) => (
-            call.method.to_string(),
-            [&*call.receiver].into_iter().chain(&call.args).collect(),
-        ),
+/// `+` for `+=`, and so on.
+pub fn assigning(operator: BinOp) -> Option<BinOp> {
+    let span = syn::spanned::Spanned::span(&operator);
+    Some(match operator {
+        BinOp::AddAssign(_) => BinOp::Add(Token![+](span)),
+        BinOp::SubAssign(_) => BinOp::Sub(Token![-](span)),
+        BinOp::MulAssign(_) => BinOp::Mul(Token![*](span)),
+        BinOp::DivAssign(_) => BinOp::Div(Token![/](span)),
+        BinOp::RemAssign(_) => BinOp::Rem(Token![%](span)),
+        BinOp::BitAndAssign(_) => BinOp::BitAnd(Token![&](span)),
+        BinOp::BitOrAssign(_) => BinOp::BitOr(Token![|](span)),
+        BinOp::BitXorAssign(_) => BinOp::BitXor(Token![^](span)),
+        BinOp::ShlAssign(_) => BinOp::Shl(Token![<<](span)),
+        BinOp::ShrAssign(_) => BinOp::Shr(Token![>>](span)),
         _ => return None,
-    };
-    let ends = <[_; 2]>::try_from(arguments).ok()?.map(|end| match end {
-        Expr::Reference(reference) => (*reference.expr).clone(),
-        _ => end.clone(),
-    });
-    let is_link = name == "link";
-    ((is_link || name == "join") && ends.iter().all(is_place)).then_some(Wiring { is_link, ends })
+    })
 }
 
-/// Whether an arm only panics, so that hardware may do anything in its place.
-pub fn only_panics(body: &Expr) -> bool {
-    let panics = |call: &Macro| matches!(&*last_name(&call.path), "unreachable" | "panic");
-    match body {
-        Expr::Macro(call) => panics(&call.mac),
-        Expr::Block(body) => match body.block.stmts.as_slice() {
-            [Stmt::Macro(call)] => panics(&call.mac),
-            [Stmt::Expr(inner, _)] => only_panics(inner),
-            _ => false,
-        },
-        _ => false,
+/// The variables that a pattern declares.
+pub fn bindings(pattern: &Pat) -> Vec<&PatIdent> {
+    struct Search<'a>(Vec<&'a PatIdent>);
+    impl<'a> Visit<'a> for Search<'a> {
+        fn visit_pat_ident(&mut self, name: &'a PatIdent) {
+            if !is_capitalised(&name.ident.to_string()) {
+                self.0.push(name);
+            }
+            visit::visit_pat_ident(self, name);
+        }
     }
+    let mut search = Search(Vec::new());
+    search.visit_pat(pattern);
+    search.0
 }
 
-/// The assignments that a macro in statement position stands for.
-pub fn macro_assignments(call: &Macro) -> Result<Vec<Expr>> {
+/// Replaces the variable `name`, inside macros too.
+pub fn replace_name(
+    tokens: TokenStream,
+    name: &str,
+    with: &impl Fn(Span) -> TokenStream,
+) -> TokenStream {
+    let (mut result, mut tokens) = (TokenStream::new(), tokens.into_iter().peekable());
+    while let Some(token) = tokens.next() {
+        let starts_path =
+            matches!(tokens.peek(), Some(TokenTree::Punct(next)) if next.as_char() == ':');
+        match token {
+            TokenTree::Ident(word) if word == name && !starts_path => {
+                result.extend(with(word.span()));
+            }
+            TokenTree::Group(old) => {
+                let mut new = Group::new(old.delimiter(), replace_name(old.stream(), name, with));
+                new.set_span(old.span());
+                result.extend([TokenTree::Group(new)]);
+            }
+            _ => result.extend([token]),
+        }
+    }
+    result
+}
+
+/// `function(before.., expr)`, with `expr` still open to later passes.
+pub fn wrap(expr: &mut Expr, function: &str, before: Option<&Ident>) {
+    let span = syn::spanned::Spanned::span(&*expr);
+    let inner = std::mem::replace(expr, Expr::PLACEHOLDER);
+    let before = before.map(|name| Expr::Verbatim(quote!(#name)));
+    // With the expression's own span, an error in the call names the user's line.
+    let function = Ident::new(function, span);
+    *expr = Expr::Call(syn::ExprCall {
+        attrs: Vec::new(),
+        func: Box::new(syn::parse_quote_spanned!(span=> hdl_support::#function)),
+        paren_token: syn::token::Paren(span),
+        args: before.into_iter().chain([inner]).collect(),
+    });
+}
+
+pub fn arguments(call: &Macro) -> Result<Punctuated<Expr, Token![,]>> {
+    call.parse_body_with(Punctuated::parse_terminated)
+}
+
+/// `matches!` as the `match` that it stands for.
+pub fn expand_matches(call: &Macro) -> Option<Expr> {
+    let parse = |input: ParseStream| {
+        let (subject, _): (Expr, Token![,]) = (input.parse()?, input.parse()?);
+        let pattern = Pat::parse_multi_with_leading_vert(input)?;
+        let guard = match input.parse::<Option<Token![if]>>()? {
+            Some(keyword) => input.parse().map(|guard: Expr| quote!(#keyword #guard))?,
+            None => quote!(),
+        };
+        input.parse::<Option<Token![,]>>()?;
+        Ok(syn::parse_quote!((match (#subject) { #pattern #guard => true, _ => false })))
+    };
+    (last_name(&call.path) == "matches")
+        .then(|| call.parse_body_with(parse).ok())
+        .flatten()
+}
+
+/// The arguments of `dff_setup!` or `clock!`.
+pub struct Clocking {
+    pub block: Ident,
+    pub clock: Ident,
+    pub children: Vec<Ident>,
+    /// Whether each child also keeps its value.
+    pub holds: bool,
+}
+
+pub fn clocking(call: &Macro) -> Option<Clocking> {
     let holds = match &*last_name(&call.path) {
         "dff_setup" => true,
         "clock" => false,
-        "assert" | "assert_eq" | "assert_ne" | "debug_assert" | "debug_assert_eq"
-        | "debug_assert_ne" | "println" | "eprintln" | "print" | "eprint" | "dbg" | "panic"
-        | "unreachable" => return Ok(Vec::new()),
-        _ => {
-            return refuse(
-                call,
-                "`#[hdl_gen]` cannot see inside this macro: write its statements out",
-            );
-        }
+        _ => return None,
     };
-    let names = call.parse_body_with(|input: syn::parse::ParseStream| {
-        Punctuated::<Ident, Token![,]>::parse_terminated_with(input, syn::ext::IdentExt::parse_any)
-    })?;
-    let names: Vec<_> = names.iter().collect();
-    let [this, clock, children @ ..] = names.as_slice() else {
-        return refuse(
-            call,
-            "write `self`, the clock, then the blocks that it drives",
-        );
-    };
-    let mut assignments = Vec::new();
-    for child in children {
-        assignments.push(
-            parse_quote_spanned!(child.span()=> #this.#child.clock.next = #this.#clock.val()),
-        );
-        if holds {
-            assignments.push(
-                parse_quote_spanned!(child.span()=> #this.#child.d.next = #this.#child.q.val()),
-            );
-        }
+    let names = call.parse_body_with(|input: ParseStream| {
+        Punctuated::<Ident, Token![,]>::parse_terminated_with(input, Ident::parse_any)
+    });
+    let mut names = names.ok()?.into_iter();
+    Some(Clocking {
+        block: names.next()?,
+        clock: names.next()?,
+        children: names.collect(),
+        holds,
+    })
+}
+
+/// Makes a macro in statement position an expression like any other.
+pub fn macro_as_expression(statement: &mut syn::Stmt) {
+    if let syn::Stmt::Macro(call) = statement {
+        let expr = Expr::Macro(syn::ExprMacro {
+            attrs: call.attrs.clone(),
+            mac: call.mac.clone(),
+        });
+        *statement = syn::Stmt::Expr(expr, call.semi_token);
     }
-    Ok(assignments)
 }

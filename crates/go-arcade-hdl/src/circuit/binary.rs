@@ -3,8 +3,8 @@
 use anyhow::{Result, ensure};
 
 use super::graph::{Arithmetic, Comparison};
-use super::operators::{Operators, Value, require_width, unknown_width};
-use crate::source::tree::{Binary, Type};
+use super::operators::{Binary, Operators, Value, require_width, unknown_width};
+use crate::source::types::Type;
 
 impl Operators<'_> {
     pub fn binary(&mut self, binary: Binary, left: &Value, right: &Value) -> Result<Value> {
@@ -15,6 +15,15 @@ impl Operators<'_> {
             Binary::LessOrEqual => return self.compare(Comparison::LessOrEqual, left, right),
             Binary::Greater => return self.compare(Comparison::Greater, left, right),
             Binary::GreaterOrEqual => return self.compare(Comparison::GreaterOrEqual, left, right),
+            Binary::Divide | Binary::Remainder => {
+                let [left, right] = self.unify(left, right)?;
+                let [quotient, remainder] = self.divide(&left, &right)?;
+                return Ok(if binary == Binary::Divide {
+                    quotient
+                } else {
+                    remainder
+                });
+            }
             Binary::Add => Arithmetic::Add,
             Binary::Subtract => Arithmetic::Subtract,
             Binary::Multiply => Arithmetic::Multiply,
@@ -29,7 +38,7 @@ impl Operators<'_> {
             .try_for_each(|operand| self.require_number(operand))?;
         match operator {
             Arithmetic::ShiftLeft | Arithmetic::ShiftRight => self.shift(operator, left, right),
-            Arithmetic::Multiply => self.multiply(left, right),
+            Arithmetic::Multiply if self.is_stock => self.stock_product(left, right),
             _ => {
                 let [left, right] = self.unify(left, right)?;
                 Ok(self.arithmetic(operator, &left, &right))
@@ -38,7 +47,7 @@ impl Operators<'_> {
     }
 
     /// An integer beside `Bits` takes their type, and so does a `bool` that is added to them.
-    fn unify(&mut self, left: &Value, right: &Value) -> Result<[Value; 2]> {
+    pub fn unify(&mut self, left: &Value, right: &Value) -> Result<[Value; 2]> {
         let rank = |ty: &Type| (!ty.is_integer(), ty.width());
         let ty = if rank(&right.ty) > rank(&left.ty) {
             &right.ty
@@ -52,7 +61,11 @@ impl Operators<'_> {
     }
 
     /// Between operands of one type. Unsigned integers use only the bits that the result can need.
-    fn arithmetic(&mut self, operator: Arithmetic, left: &Value, right: &Value) -> Value {
+    pub fn arithmetic(&mut self, operator: Arithmetic, left: &Value, right: &Value) -> Value {
+        let operator = match operator {
+            Arithmetic::Multiply if left.ty.is_signed() => Arithmetic::SignedMultiply,
+            _ => operator,
+        };
         let nodes = [left, right].map(|value| self.significant(value));
         let [a, b] = nodes.map(|node| self.graph.width(node));
         let needed = match operator {
@@ -71,16 +84,16 @@ impl Operators<'_> {
     }
 
     /// RustHDL multiplies 16 bits by 16 into 32. Any other product is between Rust integers.
-    fn multiply(&mut self, left: &Value, right: &Value) -> Result<Value> {
+    fn stock_product(&mut self, left: &Value, right: &Value) -> Result<Value> {
         let is_sixteen = |value: &Value| matches!(value.ty, Type::Bits(16) | Type::Unsized { .. });
-        let (operator, ty) = match (
+        let ty = match (
             left.ty.is_signed() || right.ty.is_signed(),
             left.ty.is_integer() && right.ty.is_integer(),
         ) {
-            (_, true) => (Arithmetic::Multiply, left.ty.clone()),
-            (true, false) => (Arithmetic::SignedMultiply, Type::Signed(32)),
-            _ if is_sixteen(left) || is_sixteen(right) => (Arithmetic::Multiply, Type::Bits(32)),
-            _ => (Arithmetic::Multiply, Type::U64),
+            (_, true) => left.ty.clone(),
+            (true, false) => Type::Signed(32),
+            _ if is_sixteen(left) || is_sixteen(right) => Type::Bits(32),
+            _ => Type::U64,
         };
         let mut widen = |value: &Value| match value.ty {
             Type::Unsized { signed } => {
@@ -97,10 +110,10 @@ impl Operators<'_> {
             _ => self.convert(value, &ty),
         };
         let (left, right) = (widen(left)?, widen(right)?);
-        Ok(self.arithmetic(operator, &left, &right))
+        Ok(self.arithmetic(Arithmetic::Multiply, &left, &right))
     }
 
-    fn shift(&mut self, operator: Arithmetic, left: &Value, right: &Value) -> Result<Value> {
+    pub fn shift(&mut self, operator: Arithmetic, left: &Value, right: &Value) -> Result<Value> {
         [left, right].into_iter().try_for_each(require_width)?;
         // RustHDL makes `1 << bits` a `Bits<64>`. A stock tree cannot tell that from `1 << bits.index()`.
         let becomes_bits = left.ty.is_integer() && !right.ty.is_integer() && !self.is_stock;
@@ -128,7 +141,13 @@ impl Operators<'_> {
             false,
         );
         let mut node = self.graph.arithmetic(operator, source, amount);
-        if operator == Arithmetic::ShiftRight && ty.is_signed() {
+        if let (Arithmetic::ShiftRight, true, Some(amount)) =
+            (operator, ty.is_signed(), self.graph.small_value(amount))
+        {
+            let amount = amount.min(ty.width() - 1);
+            let kept = self.graph.slice(source, amount, ty.width() - amount);
+            node = self.graph.resize(kept, ty.width(), true);
+        } else if operator == Arithmetic::ShiftRight && ty.is_signed() {
             let (sign, inverse) = (
                 self.graph.slice(source, ty.width() - 1, 1),
                 self.graph.not(source),
@@ -143,12 +162,33 @@ impl Operators<'_> {
         })
     }
 
-    fn compare(&mut self, comparison: Comparison, left: &Value, right: &Value) -> Result<Value> {
+    pub fn compare(
+        &mut self,
+        comparison: Comparison,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Value> {
         let is_ordering = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        let has_data = matches!(&left.ty, Type::Enum(enumeration) if enumeration.has_data());
         ensure!(
-            self.is_stock || !is_ordering || !matches!(left.ty, Type::Struct(_)),
-            "structs have no order in hardware: compare their fields"
+            !is_ordering || !has_data && !matches!(left.ty, Type::Struct(_)),
+            "what has fields has no order in hardware: compare the fields"
         );
+        // Where one side is a variant with no fields, the variants' numbers decide.
+        if let Type::Enum(enumeration) = &left.ty {
+            let is_bare = |side: &&Value| {
+                let variant = self
+                    .graph
+                    .small_value(side.node)
+                    .and_then(|code| enumeration.variants.get(code));
+                variant.is_some_and(|variant| variant.fields.is_empty())
+            };
+            if [left, right].iter().any(is_bare) {
+                let [a, b] = [left, right]
+                    .map(|side| self.graph.slice(side.node, 0, enumeration.tag_width()));
+                return Ok(Value::bit(self.graph.compare(comparison, false, a, b)));
+            }
+        }
         let [left, right] = match self.unify(left, right) {
             // A constant that does not fit shows that RustHDL's macro has dropped an `.index()`.
             Err(_)

@@ -2,16 +2,26 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Circuit;
 use super::graph::{Graph, Node, NodeId};
 use crate::source::{Body, Design, InstanceId, NetId, Role, rust_spelling};
 
-/// Refuses latches and undriven signals, and forgets locals that only some branches use.
-pub fn require_drivers(design: &Design, instance: InstanceId, circuit: &mut Circuit) -> Result<()> {
+/// Finds the latches and undriven signals, and forgets locals that only some branches use.
+pub fn find_undriven(
+    design: &Design,
+    instance: InstanceId,
+    circuit: &mut Circuit,
+) -> Vec<(NetId, String)> {
+    let mut faults = Vec::new();
     let is_own = |net: NetId| design.nets[net].owner == instance;
-    let is_local = |net: NetId| design.nets[net].role == Role::Local;
+    let is_local = |net: NetId| {
+        design
+            .nets
+            .get(net)
+            .is_some_and(|net| net.role == Role::Local)
+    };
     let leaves_block =
         |&net: &NetId| design.nets[net].role == if is_own(net) { Role::Out } else { Role::In };
     let mut pending: Vec<_> = design.visible_nets(instance).filter(leaves_block).collect();
@@ -21,15 +31,16 @@ pub fn require_drivers(design: &Design, instance: InstanceId, circuit: &mut Circ
         if needed.insert(net) {
             let name = rust_spelling(&design.local_name(instance, net));
             let Some(driver) = circuit.drivers[net] else {
-                bail!(
+                faults.push((net, format!(
                     "nothing drives `{name}`: assign `self.{name}.next` in `update` (`dff_setup!` and `clock!` connect clocks)"
-                );
+                )));
+                continue;
             };
             let read = circuit.graph.nets_read(driver);
             if read.contains(&net) && holds_old_value(&circuit.graph, driver, net) {
-                bail!(
+                faults.push((net, format!(
                     "`{name}` is not assigned on every path, so it would be a latch: give it a default at the top of `update` (`dff_setup!` does so for a register)"
-                );
+                )));
             }
             pending.extend(read.into_iter().filter(|&net| is_local(net)));
         }
@@ -43,7 +54,7 @@ pub fn require_drivers(design: &Design, instance: InstanceId, circuit: &mut Circ
             circuit.drivers[net] = None;
         }
     }
-    Ok(())
+    faults
 }
 
 /// Whether some bits of `driver` can be `net` itself.

@@ -21,9 +21,8 @@ impl Cases {
     }
 
     /// Whether this and the `earlier` cases between them hold for every value below `count`.
-    pub fn completes(&self, earlier: &[Cases], count: u64) -> bool {
+    pub fn completes<'a>(&'a self, earlier: impl Iterator<Item = &'a Cases>, count: u64) -> bool {
         let related = earlier
-            .iter()
             .chain([self])
             .filter(|cases| cases.subject == self.subject);
         let mut ranges: Vec<_> = related.flat_map(|cases| &cases.ranges).collect();
@@ -176,18 +175,42 @@ impl Graph {
         false
     }
 
-    /// The entry that `index` names. Past the end, where Rust panics, it is whichever is cheapest.
-    pub fn pick(&mut self, index: NodeId, entries: &[NodeId]) -> NodeId {
-        let mut level = entries.to_vec();
-        for position in 0..self.width(index) {
-            if level.len() > 1 {
-                let bit = self.slice(index, position, 1);
-                level = level
-                    .chunks(2)
-                    .map(|pair| self.mux(bit, pair[pair.len() - 1], pair[0]))
-                    .collect();
+    /// `part` of an enum, for use only when its `tag` is `code`. A choice between variants that was
+    /// made on the way then has only one side that matters.
+    pub fn assuming(&mut self, tag: NodeId, code: usize, part: NodeId) -> NodeId {
+        match self[part].clone() {
+            Node::Concat(pieces) => {
+                let pieces = pieces
+                    .into_iter()
+                    .map(|piece| self.assuming(tag, code, piece));
+                let pieces: Vec<_> = pieces.collect();
+                self.concat(pieces)
             }
+            Node::Mux {
+                condition,
+                then,
+                otherwise,
+            } => {
+                let [if_true, if_false] = match self[tag].clone() {
+                    Node::Mux {
+                        condition: same,
+                        then,
+                        otherwise,
+                    } if same == condition => [then, otherwise],
+                    _ if tag == condition => [true, false].map(|bit| self.constant(bit, 1)),
+                    _ if tag == self.not(condition) => {
+                        [false, true].map(|bit| self.constant(bit, 1))
+                    }
+                    _ => return part,
+                };
+                let is_other = |tag| self.small_value(tag).is_some_and(|other| other != code);
+                match (is_other(if_true), is_other(if_false)) {
+                    (true, _) => self.assuming(if_false, code, otherwise),
+                    (_, true) => self.assuming(if_true, code, then),
+                    _ => part,
+                }
+            }
+            _ => part,
         }
-        level[0]
     }
 }

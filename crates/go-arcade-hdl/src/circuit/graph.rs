@@ -73,6 +73,29 @@ pub enum Node {
 }
 
 impl Node {
+    pub fn with_operands(&self, new: impl Fn(NodeId) -> NodeId) -> Self {
+        let mut node = self.clone();
+        let operands = match &mut node {
+            Self::Constant(..) | Self::Net(_) => Vec::new(),
+            Self::Not(only) | Self::Reduce(_, only) | Self::Slice(only, _) | Self::Repeat(only) => {
+                vec![only]
+            }
+            Self::Arithmetic(_, left, right) | Self::Compare { left, right, .. } => {
+                vec![left, right]
+            }
+            Self::Concat(parts) => parts.iter_mut().collect(),
+            Self::Mux {
+                condition,
+                then,
+                otherwise,
+            } => vec![condition, then, otherwise],
+        };
+        for operand in operands {
+            *operand = new(*operand);
+        }
+        node
+    }
+
     pub fn operands(&self) -> Vec<NodeId> {
         match *self {
             Self::Constant(..) | Self::Net(_) => Vec::new(),
@@ -111,7 +134,7 @@ pub fn ones(width: usize) -> BigUint {
 }
 
 impl Graph {
-    pub(super) fn add(&mut self, node: Node, width: usize) -> NodeId {
+    pub fn add(&mut self, node: Node, width: usize) -> NodeId {
         *self.known.entry((node, width)).or_insert_with_key(|key| {
             self.nodes.push(key.clone());
             NodeId(self.nodes.len() - 1)
@@ -163,6 +186,11 @@ impl Graph {
     /// The low `width` bits of `value`.
     pub fn constant(&mut self, value: impl Into<BigUint>, width: usize) -> NodeId {
         self.add(Node::Constant(value.into() & ones(width), "".into()), width)
+    }
+
+    /// A constant that fits, with its name in the source.
+    pub fn named_constant(&mut self, value: usize, width: usize, name: &str) -> NodeId {
+        self.add(Node::Constant(value.into(), name.into()), width)
     }
 
     pub fn not(&mut self, operand: NodeId) -> NodeId {

@@ -1,49 +1,63 @@
 //! The design as one expression for each net, checked to behave on a chip as it does in Rust.
 
 mod binary;
-mod checks;
-mod choice;
-mod execute;
+pub mod checks;
+pub mod choice;
 pub mod graph;
-mod operators;
-mod places;
+mod methods;
+pub mod operators;
+mod sharing;
 mod wiring;
 
-use anyhow::{Context, Result, ensure};
+use std::collections::HashMap;
+
+use anyhow::{Result, ensure};
 
 use crate::source::{Body, Design, InstanceId, NetId};
 use graph::{Graph, NodeId};
 
+#[derive(Default)]
 pub struct Circuit {
     pub graph: Graph,
     /// For each net that some `update` assigns, its value.
     pub drivers: Vec<Option<NodeId>>,
+    /// The same field by field, for a register's input.
+    pub fields: HashMap<NetId, Vec<NodeId>>,
     /// For each child's `InOut` port, the net in the parent that it is part of. Otherwise itself.
     pub shorted_to: Vec<NetId>,
 }
 
 impl Circuit {
-    pub fn build(design: &Design) -> Result<Self> {
-        let count = design.nets.len();
-        let mut circuit = Self {
-            graph: Graph::default(),
-            drivers: vec![None; count],
-            shorted_to: (0..count).collect(),
-        };
+    /// Makes room for the nets that the design has gained.
+    pub fn make_room(&mut self, design: &Design) {
+        self.drivers.resize(design.nets.len(), None);
+        self.shorted_to
+            .extend(self.shorted_to.len()..design.nets.len());
+    }
+
+    /// Takes apart what goes into each register.
+    pub fn split_registers(&mut self, design: &Design) {
         for (instance, block) in design.instances.iter().enumerate() {
-            if let Body::Logic(program) = &block.body {
-                execute::run(design, instance, program, &mut circuit)
-                    .and_then(|()| checks::require_drivers(design, instance, &mut circuit))
-                    .with_context(|| design.refusal(instance))
-                    .map_err(crate::one_line)?;
+            if let Body::Register(_) = block.body
+                && let d = design.port(instance, "d")
+                && let Some(driver) = self.drivers[d]
+            {
+                let fields = self.fields.entry(d).or_default();
+                design.nets[d].ty.for_each_leaf(&mut |low, ty, _| {
+                    fields.push(self.graph.slice(driver, low, ty.width()));
+                });
             }
         }
-        checks::require_synchronous(design, &circuit).map_err(crate::one_line)?;
-        Ok(circuit)
     }
 
     /// Makes two `InOut` nets that `instance` sees into one wire.
-    fn short(&mut self, design: &Design, instance: InstanceId, a: NetId, b: NetId) -> Result<()> {
+    pub fn short(
+        &mut self,
+        design: &Design,
+        instance: InstanceId,
+        a: NetId,
+        b: NetId,
+    ) -> Result<()> {
         let is_own = |net: NetId| design.nets[net].owner == instance;
         let [a, b] = [a, b].map(|net| {
             if is_own(net) {

@@ -1,12 +1,59 @@
 //! What each Rust operator computes, as nodes of exact widths.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
+use num_bigint::{BigInt, BigUint};
 
 use super::graph::{Arithmetic, Graph, NodeId, Reduction};
-use crate::source::USE_OUR_MACRO;
-use crate::source::tree::{Operator, Type};
+use crate::source::types::Type;
 
-/// A node and its Rust type. The node of an unsigned integer may leave out top bits that are zero.
+/// An operator between two values.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Binary {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+/// Any other operation. Its operands are in the order of the Rust source.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operator {
+    Not,
+    Negate,
+    Any,
+    All,
+    Parity,
+    SignBit,
+    GetBit,
+    GetBits,
+    ReplaceBit,
+    Join,
+    /// `as`: drops top bits, or extends by the operand's own sign.
+    Cast,
+    /// The same, but a constant integer must fit.
+    Fit,
+    /// `.into()`, which is a [`Operator::Fit`] unless the user wrote the conversion.
+    Into,
+    ZeroExtend,
+    /// RustHDL's macro turns `signed_cast` and `signed_bit_cast` alike into this.
+    StockSigned,
+    /// `unsigned_cast` under RustHDL's macro.
+    StockUnsigned,
+}
+
+/// A node and its Rust type.
 #[derive(Clone)]
 pub struct Value {
     pub node: NodeId,
@@ -17,7 +64,7 @@ impl Value {
     pub fn bit(node: NodeId) -> Self {
         Self {
             node,
-            ty: Type::BIT,
+            ty: Type::Bool,
         }
     }
 }
@@ -35,53 +82,23 @@ impl Operators<'_> {
         operands: &[Value],
         result: Option<&Type>,
     ) -> Result<Value> {
-        let sizes_its_operand = matches!(
-            operator,
-            Operator::Binary(_) | Operator::StockSigned | Operator::StockUnsigned
-        );
-        if !sizes_its_operand {
+        if !matches!(operator, Operator::StockSigned | Operator::StockUnsigned) {
             operands.iter().try_for_each(require_width)?;
         }
-        let moves_whole_values = matches!(
-            operator,
-            Operator::Binary(_)
-                | Operator::Into
-                | Operator::Field(_)
-                | Operator::Struct(_)
-                | Operator::Select
-                | Operator::Table
-        );
-        if !moves_whole_values
-            && (operator != Operator::Cast
-                || !matches!(operands[0].ty, Type::Enum(_))
-                || !result.is_some_and(Type::is_integer))
-        {
+        if !matches!(operator, Operator::Into | Operator::Cast) {
             operands
                 .iter()
                 .try_for_each(|operand| self.require_number(operand))?;
         }
         Ok(match (operator, operands, result) {
-            (Operator::Binary(binary), [left, right], _) => self.binary(binary, left, right)?,
-            (Operator::Not, [operand], _) => {
-                let node = self.full(operand);
-                Value {
-                    node: self.graph.not(node),
-                    ty: operand.ty.clone(),
-                }
-            }
-            (Operator::Negate, [operand], _) => {
-                let (zero, node) = (
-                    self.graph.constant(0u8, operand.ty.width()),
-                    self.full(operand),
-                );
-                Value {
-                    node: self.graph.arithmetic(Arithmetic::Subtract, zero, node),
-                    ty: operand.ty.clone(),
-                }
-            }
-            (Operator::Any, [operand], _) => self.reduce(Reduction::Any, operand)?,
-            (Operator::All, [operand], _) => self.reduce(Reduction::All, operand)?,
-            (Operator::Parity, [operand], _) => self.reduce(Reduction::Parity, operand)?,
+            (Operator::Not, [operand], _) => Value {
+                node: self.graph.not(operand.node),
+                ty: operand.ty.clone(),
+            },
+            (Operator::Negate, [operand], _) => self.negate(operand),
+            (Operator::Any, [operand], _) => self.reduce(Reduction::Any, operand),
+            (Operator::All, [operand], _) => self.reduce(Reduction::All, operand),
+            (Operator::Parity, [operand], _) => self.reduce(Reduction::Parity, operand),
             (Operator::SignBit, [operand], _) => {
                 Value::bit(self.graph.slice(operand.node, operand.ty.width() - 1, 1))
             }
@@ -99,8 +116,8 @@ impl Operators<'_> {
                     "`get_bits` starts at bit {start} of a value with {limit} bits: start below {limit}"
                 );
                 // RustHDL's macro also reads a struct's field this way.
-                let ty = match source.ty.field_at(start) {
-                    Some(field) => field.clone(),
+                let ty = match source.ty.fields().iter().rfind(|field| field.low == start) {
+                    Some(field) => field.ty.clone(),
                     None if source.ty.is_signed() => Type::Signed(ty.width()),
                     None => ty.clone(),
                 };
@@ -116,13 +133,13 @@ impl Operators<'_> {
                 node: self.graph.concat([low.node, high.node]),
                 ty: ty.clone(),
             },
-            (Operator::Cast, [operand], Some(ty)) => self.convert(operand, ty)?,
+            (Operator::Cast, [operand], Some(ty)) => self.cast(operand, ty),
+            (Operator::Fit, [operand], Some(ty)) => self.convert(operand, ty)?,
             (Operator::Into, [operand], Some(ty)) => {
-                let is_number = |ty: &Type| !matches!(ty, Type::Enum(_) | Type::Struct(_));
                 let is_derived = operand.ty == *ty || *ty == Type::Bits(operand.ty.width());
                 ensure!(
-                    is_derived || is_number(&operand.ty) && is_number(ty),
-                    "this conversion runs Rust code of your own, which is not hardware: write it as a `match`"
+                    is_derived || operand.ty.is_number() && ty.is_number(),
+                    "this conversion runs Rust code of your own, which is not hardware: write it as a `#[hdl_gen]` function or a `match`"
                 );
                 self.convert(operand, ty)?
             }
@@ -130,24 +147,6 @@ impl Operators<'_> {
                 node: self.graph.resize(operand.node, ty.width(), false),
                 ty: ty.clone(),
             },
-            (Operator::Field(name), [source], _) => {
-                let (low, ty) = source.ty.field(name).with_context(|| {
-                    format!("`.{name}` is not a field of a `LogicStruct`: use the whole value")
-                })?;
-                Value {
-                    node: self.graph.slice(source.node, low, ty.width()),
-                    ty: ty.clone(),
-                }
-            }
-            (Operator::Struct(names), _, Some(ty)) => self.structure(names, operands, ty)?,
-            (Operator::Select, [condition, then, otherwise], _) => {
-                let [then_node, otherwise_node] = self.level([then, otherwise]);
-                Value {
-                    node: self.graph.mux(condition.node, then_node, otherwise_node),
-                    ty: then.ty.clone(),
-                }
-            }
-            (Operator::Table, [index, entries @ ..], _) => self.pick(index, entries)?,
             (Operator::StockSigned | Operator::StockUnsigned, [operand], _) => {
                 let signed = operator == Operator::StockSigned;
                 let ty = match operand.ty {
@@ -167,67 +166,83 @@ impl Operators<'_> {
         })
     }
 
-    /// Gives a value another type. As in Rust, a constant integer must fit in `Bits` or `Signed`.
-    pub fn convert(&mut self, value: &Value, ty: &Type) -> Result<Value> {
-        let width = ty.width();
-        if let (true, Some(number)) = (
-            value.ty.is_integer() && !ty.is_integer(),
-            self.graph.value(value.node),
-        ) {
-            let is_negative = ty.is_signed() && number.bit(value.ty.width() as u64 - 1);
-            let size = if is_negative {
-                (number ^ super::graph::ones(value.ty.width())) + 1u8
-            } else {
-                number.clone()
-            };
-            let sign = if is_negative { "-" } else { "" };
-            ensure!(
-                size.bits() <= width as u64,
-                "the constant {sign}{size} does not fit in {width} bits: make it smaller, or widen the signal with `bit_cast`"
-            );
-        }
+    pub fn constant(&mut self, value: impl Into<BigUint>, ty: &Type) -> Value {
+        let (node, ty) = (self.graph.constant(value, ty.width()), ty.clone());
+        Value { node, ty }
+    }
+
+    pub fn part(&mut self, whole: &Value, low: usize, ty: &Type) -> Value {
+        let (node, ty) = (self.graph.slice(whole.node, low, ty.width()), ty.clone());
+        Value { node, ty }
+    }
+
+    pub fn cast(&mut self, value: &Value, ty: &Type) -> Value {
         // A stock tree has one type for all its literals, so there a negative one has wrapped round.
         let has_wrapped = self.is_stock && value.ty.is_integer() && ty.is_signed();
-        let node = if has_wrapped {
-            self.full(value)
-        } else {
-            value.node
-        };
         let extends_sign =
             has_wrapped || value.ty.is_signed() || matches!(value.ty, Type::Unsized { .. });
-        Ok(Value {
-            node: self.graph.resize(node, width, extends_sign),
-            ty: ty.clone(),
-        })
+        let (node, ty) = (
+            self.graph.resize(value.node, ty.width(), extends_sign),
+            ty.clone(),
+        );
+        Value { node, ty }
     }
 
-    /// The entry that `index` names.
-    pub fn pick(&mut self, index: &Value, entries: &[Value]) -> Result<Value> {
-        let first = entries
-            .first()
-            .context("a signal indexes an empty array: give it an entry")?;
-        let trimmed: Vec<_> = entries
-            .iter()
-            .map(|entry| self.significant(entry))
-            .collect();
-        let width = trimmed
-            .iter()
-            .map(|&node| self.graph.width(node))
-            .max()
-            .unwrap_or(0);
-        let nodes: Vec<_> = trimmed
-            .into_iter()
-            .map(|node| self.graph.resize(node, width, false))
-            .collect();
-        Ok(Value {
-            node: self.graph.pick(index.node, &nodes),
-            ty: first.ty.clone(),
-        })
+    /// Gives a value another type. As in Rust, a constant integer must fit in `Bits` or `Signed`.
+    pub fn convert(&mut self, value: &Value, ty: &Type) -> Result<Value> {
+        let (converted, width) = (self.cast(value, ty), ty.width());
+        if let Some(number) = self.integer(value).filter(|_| value.ty.is_integer()) {
+            ensure!(
+                self.is_stock && ty.is_signed()
+                    || ty.is_integer()
+                    || self.integer(&converted) == Some(number.clone()),
+                "the constant {number} does not fit in {width} bits: make it smaller, or widen the signal with `as`"
+            );
+        }
+        Ok(converted)
     }
 
-    /// The node with every bit of its type.
-    fn full(&mut self, value: &Value) -> NodeId {
-        self.graph.resize(value.node, value.ty.width(), false)
+    /// A constant's value, with its sign.
+    pub fn integer(&self, value: &Value) -> Option<BigInt> {
+        let (number, width) = (self.graph.value(value.node)?, self.graph.width(value.node));
+        let is_negative = value.ty.is_signed() && number.bit(width as u64 - 1);
+        Some(BigInt::from(number.clone()) - (BigInt::from(is_negative) << width))
+    }
+
+    /// A choice for each field, so that a branch that changes one field leaves the others alone.
+    pub fn choose(&mut self, condition: NodeId, then: &Value, otherwise: &Value) -> Value {
+        match self.graph.small_value(condition) {
+            Some(0) => return otherwise.clone(),
+            None if then.node != otherwise.node => {}
+            _ => return then.clone(),
+        }
+        let mut leaves = Vec::new();
+        then.ty.for_each_leaf(&mut |low, ty, _| {
+            let [a, b] = [then, otherwise].map(|whole| self.part(whole, low, ty));
+            let [a, b] = self.level([&a, &b]);
+            let chosen = self.graph.mux(condition, a, b);
+            leaves.push(self.graph.resize(chosen, ty.width(), false));
+        });
+        let (node, ty) = (self.graph.concat(leaves), then.ty.clone());
+        Value { node, ty }
+    }
+
+    /// `Some(value)` if `condition` holds.
+    pub fn option(&mut self, condition: NodeId, value: &Value, ty: &Type) -> Value {
+        let (tag, none) = (self.graph.constant(true, 1), self.constant(0u8, ty));
+        let (node, ty) = (self.graph.concat([tag, value.node]), ty.clone());
+        self.choose(condition, &Value { node, ty }, &none)
+    }
+
+    pub fn negate(&mut self, value: &Value) -> Value {
+        let zero = self.graph.constant(0u8, value.ty.width());
+        let node = self
+            .graph
+            .arithmetic(Arithmetic::Subtract, zero, value.node);
+        Value {
+            node,
+            ty: value.ty.clone(),
+        }
     }
 
     /// The node with no more bits than its value needs, if it is an unsigned integer.
@@ -247,7 +262,7 @@ impl Operators<'_> {
     }
 
     pub fn require_number(&self, value: &Value) -> Result<()> {
-        if !self.is_stock && matches!(value.ty, Type::Enum(_) | Type::Struct(_)) {
+        if !self.is_stock && !value.ty.is_number() {
             bail!(
                 "this operation on an enum or a struct runs Rust code of your own, which is not hardware: use `==`, `match` or the struct's fields"
             );
@@ -267,17 +282,13 @@ impl Operators<'_> {
         Ok(())
     }
 
-    fn reduce(&mut self, reduction: Reduction, operand: &Value) -> Result<Value> {
-        ensure!(
-            !operand.ty.is_integer(),
-            "a literal has no width to reduce: {USE_OUR_MACRO}"
-        );
-        Ok(Value::bit(self.graph.reduce(reduction, operand.node)))
+    fn reduce(&mut self, reduction: Reduction, operand: &Value) -> Value {
+        Value::bit(self.graph.reduce(reduction, operand.node))
     }
 
     /// `width` bits from `low` up, with zeros past the top.
     fn window(&mut self, source: &Value, low: &Value, width: usize) -> NodeId {
-        let (source, low) = (self.full(source), self.graph.trim(low.node));
+        let (source, low) = (source.node, self.graph.trim(low.node));
         let shifted = self.graph.arithmetic(Arithmetic::ShiftRight, source, low);
         self.graph.resize(shifted, width, false)
     }
@@ -286,17 +297,12 @@ impl Operators<'_> {
         self.require_bit(source, index, "replace_bit")?;
         let (width, old, bit) = (
             source.ty.width(),
-            self.full(source),
-            self.convert(bit, &Type::BIT)?.node,
+            source.node,
+            self.convert(bit, &Type::Bool)?.node,
         );
         let (graph, index) = (&mut *self.graph, index.node);
         let node = if let Some(position) = graph.small_value(index) {
-            let parts = [
-                graph.slice(old, 0, position),
-                bit,
-                graph.slice(old, position + 1, width - position - 1),
-            ];
-            graph.concat(parts)
+            graph.replace(old, position, bit)
         } else {
             let (one, index) = (graph.constant(1u8, width), graph.trim(index));
             let chosen = graph.arithmetic(Arithmetic::ShiftLeft, one, index);
@@ -312,26 +318,6 @@ impl Operators<'_> {
             ty: source.ty.clone(),
         })
     }
-
-    fn structure(&mut self, names: &[&str], operands: &[Value], ty: &Type) -> Result<Value> {
-        let Type::Struct(fields) = ty else {
-            bail!("only a `LogicStruct` can be built from signals: use `.into()`")
-        };
-        let (mut parts, mut low) = (Vec::new(), 0);
-        for (field, field_type) in fields.iter() {
-            parts.push(match names.iter().position(|name| name == field) {
-                Some(given) => operands[given].node,
-                None => self
-                    .graph
-                    .slice(operands[names.len()].node, low, field_type.width()),
-            });
-            low += field_type.width();
-        }
-        Ok(Value {
-            node: self.graph.concat(parts),
-            ty: ty.clone(),
-        })
-    }
 }
 
 pub fn require_width(value: &Value) -> Result<()> {
@@ -343,7 +329,5 @@ pub fn require_width(value: &Value) -> Result<()> {
 }
 
 pub fn unknown_width() -> anyhow::Error {
-    anyhow::anyhow!(
-        "RustHDL's own `#[hdl_gen]` forgets the width of `signed_bit_cast`: assign the cast to a `Local` first, or {USE_OUR_MACRO}"
-    )
+    anyhow::anyhow!("RustHDL's own `#[hdl_gen]` has forgotten the width of a `signed_bit_cast`")
 }

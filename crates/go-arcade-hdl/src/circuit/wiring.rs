@@ -32,6 +32,16 @@ impl Graph {
         }
     }
 
+    /// `whole`, with `part` in place of its bits from `low` up.
+    pub fn replace(&mut self, whole: NodeId, low: usize, part: NodeId) -> NodeId {
+        let end = low + self.width(part);
+        let (below, above) = (
+            self.slice(whole, 0, low),
+            self.slice(whole, end, self.width(whole) - end),
+        );
+        self.concat([below, part, above])
+    }
+
     /// Joins `parts`, the first of which takes the lowest bits.
     pub fn concat(&mut self, parts: impl IntoIterator<Item = NodeId>) -> NodeId {
         let mut joined: Vec<NodeId> = Vec::new();

@@ -1,25 +1,23 @@
 //! How our macros and blocks tell the writer about themselves.
 //!
-//! RustHDL's traits carry neither type names nor a typed tree, so both travel beside them, in
+//! RustHDL's traits carry neither type names nor a `Recorder`, so both travel beside them, in
 //! thread-local variables.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
 
 use anyhow::{Result, anyhow};
 use num_bigint::BigUint;
 use rust_hdl::prelude::{Block, Verilog, VerilogLiteral};
 
-use super::recorder::Recorder;
-use super::tree::Program;
 use super::{Body, number};
+use crate::record::{Handle, Recorder};
 
 thread_local! {
     static ANNOUNCED_TYPE: Cell<&'static str> = const { Cell::new("") };
     static REGISTERS: RefCell<Option<HashMap<usize, BigUint>>> = const { RefCell::new(None) };
-static LISTENING: Cell<bool> = const { Cell::new(false) };
+    static LISTENER: RefCell<Option<Recorder>> = const { RefCell::new(None) };
     static HANDED_OVER: RefCell<Option<Result<Body>>> = const { RefCell::new(None) };
 }
 
@@ -53,30 +51,17 @@ pub(super) enum Answer {
     Stock(Verilog),
 }
 
-/// Asks a block for its hardware.
-pub(super) fn ask(block: &dyn Block) -> Result<Answer> {
-    static QUIET_PANICS: Once = Once::new();
-    if !std::thread::panicking() {
-        QUIET_PANICS.call_once(|| {
-            let report = panic::take_hook();
-            panic::set_hook(Box::new(move |panic| {
-                if !LISTENING.get() {
-                    report(panic);
-                }
-            }));
-        });
-    }
-    LISTENING.set(true);
+/// Asks a block for its hardware. An `update` of ours is run on `recorder`.
+pub(super) fn ask(block: &dyn Block, recorder: Recorder) -> (Result<Answer>, Recorder) {
+    LISTENER.set(Some(recorder));
     let stock = catch(|| block.hdl());
-    LISTENING.set(false);
-    match HANDED_OVER.take() {
+    let answer = match HANDED_OVER.take() {
         Some(body) => body.map(Answer::Ours),
-        None => stock.map(Answer::Stock).map_err(|panic| {
-            anyhow!(
-                "`hdl` panicked ({panic}): keep each constant within its type, or widen the signal"
-            )
-        }),
-    }
+        None => stock
+            .map(Answer::Stock)
+            .map_err(|panic| anyhow!("`hdl` panicked ({panic})")),
+    };
+    (answer, LISTENER.take().expect("it was just set"))
 }
 
 fn catch<T>(work: impl FnOnce() -> T) -> Result<T> {
@@ -92,27 +77,30 @@ fn catch<T>(work: impl FnOnce() -> T) -> Result<T> {
 
 /// The body of `Logic::hdl` for our blocks. RustHDL's own writer gets text that no tool accepts.
 pub(crate) fn hand_over(body: &dyn Fn() -> Result<Body>) -> Verilog {
-    if LISTENING.get() {
+    if LISTENER.with_borrow(Option::is_some) {
         HANDED_OVER.set(Some(body()));
     }
     Verilog::Custom("`this_block_needs_write_verilog_from_go_arcade".to_owned())
 }
 
 /// The body of `Logic::hdl` under `#[hdl_gen]`.
-pub fn describe(
-    type_name: &'static str,
-    file: &'static str,
-    record: &dyn Fn(&mut Recorder),
+pub fn describe<B>(
+    block: &B,
+    record: impl Fn(&Recorder, Option<&B>, &[Handle]) -> Handle,
 ) -> Verilog {
+    run_update(std::any::type_name::<B>(), &|recorder| {
+        record(recorder, Some(block), &[recorder.block(); 2]);
+    })
+}
+
+fn run_update(type_name: &'static str, record: &dyn Fn(&Recorder)) -> Verilog {
     hand_over(&|| {
         announce_type(type_name);
-        let mut recorder = Recorder::default();
-        catch(|| record(&mut recorder)).map_err(|panic| {
-            anyhow!("a constant at {file}:{} cannot be computed ({panic}): keep it within its type, or widen the signal", recorder.line)
-        })?;
-        Ok(Body::Logic(Program {
-            file: Some(file),
-            statements: recorder.statements,
-        }))
+        LISTENER.with_borrow(|recorder| {
+            let recorder = recorder.as_ref().expect("the writer is listening");
+            catch(|| record(recorder)).map(|()| Body::Logic).map_err(|panic| {
+                anyhow!("{}: a constant cannot be computed ({panic}): keep it within its type, or widen the signal", recorder.line())
+            })
+        })
     })
 }

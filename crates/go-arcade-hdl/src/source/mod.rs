@@ -1,18 +1,14 @@
 //! The blocks of a design, their signals, and what each block says it does.
 
 pub mod channel;
-mod recorder;
-mod stock_expression;
-mod stock_logic;
 mod stock_widgets;
-pub mod tree;
+pub mod types;
 mod walk;
 
 use num_bigint::BigUint;
 use rust_hdl::prelude::{BlackBox, VerilogLiteral, Wrapper};
 
-pub use stock_logic::USE_OUR_MACRO;
-use tree::{Program, Type};
+use types::Type;
 
 /// Keeps a mistyped width from filling the disk.
 pub const MAX_ADDRESS_BITS: usize = 20;
@@ -60,7 +56,8 @@ pub enum Role {
 }
 
 pub enum Body {
-    Logic(Program),
+    /// An `update`, whose expressions are in the circuit.
+    Logic,
     /// A `DFF`, with its power-on value.
     Register(BigUint),
     Memory(Memory),

@@ -4,7 +4,7 @@
 use anyhow::{Result, ensure};
 use num_bigint::BigUint;
 
-use super::tree::Type;
+use super::types::Type;
 use super::{Body, Design, InstanceId, MAX_ADDRESS_BITS, Memory, MemoryPorts, Role, parse_literal};
 
 /// Clues that tell a power-on value from one that a simulation left behind.

@@ -1,22 +1,37 @@
 //! Collects a [`Design`] through RustHDL's `Probe`.
 
-use anyhow::{Context, Result, bail, ensure};
+use std::mem::take;
+
+use anyhow::{Result, bail, ensure};
 use rust_hdl::prelude::{Atom, AtomKind, Block, Probe, Verilog};
 
 use super::channel::{Answer, announce_type, ask, collect_registers, take_announced_type};
 use super::stock_widgets::{self, History};
-use super::tree::{Program, Type};
-use super::{Body, Design, Instance, InstanceId, Net, Role, number, rust_spelling, stock_logic};
+use super::types::Type;
+use super::{Body, Design, Instance, InstanceId, Net, Role, number, rust_spelling};
+use crate::circuit::{Circuit, checks};
+use crate::record::Recorder;
+
+const WIDGET_CRATES: [&str; 4] = [
+    "rust_hdl_widgets",
+    "rust_hdl_hls",
+    "rust_hdl_sim",
+    "rust_hdl_fpga_support",
+];
 
 impl Design {
-    /// Reads the block that `visit` shows to a probe.
-    pub fn read(rust_type: &'static str, visit: &dyn Fn(&mut dyn Probe)) -> Result<Self> {
+    /// Reads the block that `visit` shows to a probe. The error names every mistake in it.
+    pub fn read(
+        rust_type: &'static str,
+        visit: &dyn Fn(&mut dyn Probe),
+    ) -> Result<(Self, Circuit)> {
         let mut walk = Walk::default();
         announce_type(rust_type);
         let registers = collect_registers(|| visit(&mut walk));
         let Walk {
             mut design,
-            answers,
+            mut circuit,
+            mut answers,
             signal_ids,
             stray,
             ..
@@ -37,17 +52,56 @@ impl Design {
             }
         }
         let history = History::new(&design, signal_ids);
-        for (instance, answer) in answers.into_iter().enumerate() {
+        circuit.make_room(&design);
+        answers.sort_by_key(|&(instance, ..)| instance);
+        let mut report = Vec::new();
+        for (instance, answer, mut faults) in answers {
             let body = check_names(&design, instance).and_then(|()| match answer? {
                 Answer::Ours(body) => Ok(body),
+                Answer::Stock(Verilog::Combinatorial(code)) => {
+                    require_widget(&design, instance)?;
+                    let recorder = Recorder::new(take(&mut design), take(&mut circuit), instance);
+                    recorder.run_stock(&code);
+                    (design, circuit, faults) = recorder.finish(true);
+                    Ok(Body::Logic)
+                }
                 Answer::Stock(verilog) => stock_body(&design, instance, verilog, &history),
             });
-            design.instances[instance].body = body
-                .with_context(|| design.refusal(instance))
-                .map_err(crate::one_line)?;
+            match body {
+                Ok(body) => design.instances[instance].body = body,
+                Err(error) => faults.push(format!("{error:#}")),
+            }
+            // The copies of a block in an array all have the same mistakes.
+            let is_new =
+                |fault: &String| !report.iter().any(|known: &String| known.contains(fault));
+            faults.retain(is_new);
+            if !faults.is_empty() {
+                report.push(format!(
+                    "{}:\n  {}",
+                    design.refusal(instance),
+                    faults.join("\n  ")
+                ));
+            }
         }
-        Ok(design)
+        ensure!(report.is_empty(), "{}", report.join("\n"));
+        checks::require_synchronous(&design, &circuit).map_err(crate::one_line)?;
+        circuit.split_registers(&design);
+        Ok((design, circuit))
     }
+}
+
+/// RustHDL's own `#[hdl_gen]` is trusted only with RustHDL's own widgets.
+fn require_widget(design: &Design, instance: InstanceId) -> Result<()> {
+    let outwards = std::iter::successors(Some(instance), |&inner| design.instances[inner].parent);
+    let mut types = outwards.map(|block| design.instances[block].rust_type);
+    let library = types
+        .find(|name| !name.is_empty())
+        .and_then(|name| name.split_once("::"));
+    ensure!(
+        library.is_some_and(|(name, _)| WIDGET_CRATES.contains(&name)),
+        "RustHDL's own `#[hdl_gen]` drops `..=` and match guards, so its Verilog may differ from the Rust: import `go_arcade::prelude::*` in place of RustHDL's prelude"
+    );
+    Ok(())
 }
 
 fn check_names(design: &Design, instance: InstanceId) -> Result<()> {
@@ -82,12 +136,11 @@ fn stock_body(
     history: &History,
 ) -> Result<Body> {
     Ok(match verilog {
-        Verilog::Combinatorial(code) => Body::Logic(stock_logic::convert(design, instance, &code)?),
         Verilog::Custom(text) => stock_widgets::recognise(design, instance, &text, history)?
             .unwrap_or(Body::Custom(text)),
         Verilog::Wrapper(wrapper) => Body::Wrapper(wrapper),
         Verilog::Blackbox(black_box) => Body::BlackBox(black_box),
-        Verilog::Empty => {
+        Verilog::Empty | Verilog::Combinatorial(_) => {
             let driven = |&net: &usize| {
                 design.nets[net].role
                     == if design.nets[net].owner == instance {
@@ -102,22 +155,17 @@ fn stock_body(
                     rust_spelling(&design.local_name(instance, net))
                 );
             }
-            no_logic()
+            Body::Logic
         }
-    })
-}
-
-fn no_logic() -> Body {
-    Body::Logic(Program {
-        file: None,
-        statements: Vec::new(),
     })
 }
 
 #[derive(Default)]
 struct Walk {
     design: Design,
-    answers: Vec<Result<Answer>>,
+    circuit: Circuit,
+    /// What each block said, and the mistakes in its `update`.
+    answers: Vec<(InstanceId, Result<Answer>, Vec<String>)>,
     signal_ids: Vec<usize>,
     open: Vec<OpenBlock>,
     /// Whether a signal turned up outside any block.
@@ -148,13 +196,9 @@ impl Walk {
 }
 
 impl Probe for Walk {
-    fn visit_start_scope(&mut self, name: &str, block: &dyn Block) {
+    fn visit_start_scope(&mut self, name: &str, _block: &dyn Block) {
         let (instance, announced) = (self.design.instances.len(), take_announced_type());
-        self.answers.push(ask(block));
-        let rust_type = match take_announced_type() {
-            "" => element_type(announced),
-            own => own,
-        };
+        let rust_type = element_type(announced);
         let parent = self.open.last().map(|block| block.instance);
         if let Some(parent) = parent {
             self.design.instances[parent].children.push(instance);
@@ -166,7 +210,7 @@ impl Probe for Walk {
             parent,
             children: Vec::new(),
             nets: Vec::new(),
-            body: no_logic(),
+            body: Body::Logic,
         });
         self.open.push(OpenBlock {
             instance,
@@ -175,13 +219,31 @@ impl Probe for Walk {
         });
     }
 
-    fn visit_end_scope(&mut self, name: &str, _block: &dyn Block) {
+    /// By now all the signals that the block can see are known, so its `update` can run.
+    fn visit_end_scope(&mut self, name: &str, block: &dyn Block) {
+        let Some(OpenBlock {
+            instance,
+            announced,
+            ..
+        }) = self.open.pop()
+        else {
+            return;
+        };
+        announce_type("");
+        let recorder = Recorder::new(take(&mut self.design), take(&mut self.circuit), instance);
+        let (answer, recorder) = ask(block, recorder);
+        let faults;
+        (self.design, self.circuit, faults) =
+            recorder.finish(matches!(answer, Ok(Answer::Ours(Body::Logic))));
+        self.answers.push((instance, answer, faults));
+        match take_announced_type() {
+            "" => {}
+            own => self.design.instances[instance].rust_type = own,
+        }
         // An array is announced once for all its elements.
-        let announced = self
-            .open
-            .pop()
-            .filter(|block| name.contains('$') && block.announced != element_type(block.announced));
-        announce_type(announced.map_or("", |block| block.announced));
+        if name.contains('$') && announced != element_type(announced) {
+            announce_type(announced);
+        }
     }
 
     fn visit_start_namespace(&mut self, name: &str, _interface: &dyn Block) {

@@ -5,7 +5,8 @@
 
 use std::collections::HashMap;
 
-use super::names::{literal, range};
+use super::names::{literal, range, select};
+use super::registers::Register;
 use crate::circuit::graph::{Arithmetic, Comparison, Graph, Node, NodeId, Reduction};
 use crate::source::NetId;
 
@@ -16,6 +17,7 @@ const LARGEST_INLINE: usize = 40;
 pub struct Printer<'a> {
     graph: &'a Graph,
     nets: &'a HashMap<NetId, String>,
+    registers: &'a [Register<'a>],
     named: HashMap<NodeId, String>,
     /// Nodes that need a wire but are no signal's value, operands first.
     temporaries: Vec<NodeId>,
@@ -27,12 +29,14 @@ impl<'a> Printer<'a> {
     pub fn new(
         graph: &'a Graph,
         nets: &'a HashMap<NetId, String>,
+        registers: &'a [Register<'a>],
         roots: &[NodeId],
         wires: &[(NodeId, NetId)],
     ) -> Self {
         let mut printer = Self {
             graph,
             nets,
+            registers,
             named: HashMap::new(),
             temporaries: Vec::new(),
         };
@@ -284,8 +288,15 @@ impl<'a> Printer<'a> {
             }
             Node::Slice(source, low) => match self.selection(id) {
                 Some((word, index)) => format!("{}[{}]", self.inline(word), self.inline(index)),
-                None if width == 1 => format!("{}[{low}]", self.inline(source)),
-                None => format!("{}[{}:{low}]", self.inline(source), low + width - 1),
+                None => {
+                    let holds = |register: &&Register| self.graph[source] == Node::Net(register.q);
+                    let field = self
+                        .registers
+                        .iter()
+                        .find(holds)
+                        .and_then(|it| it.field(low, width));
+                    field.unwrap_or_else(|| select(&self.inline(source), low, width))
+                }
             },
             Node::Concat(ref parts) => format!(
                 "{{{}}}",

@@ -5,7 +5,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::expression::Printer;
-use super::names::{identifier, literal, range};
+use super::names::{identifier, range};
+use super::registers::{Register, registers};
 use super::{Writer, paragraphs};
 use crate::circuit::graph::Node;
 use crate::source::{Body, InstanceId, NetId, Role};
@@ -14,12 +15,17 @@ impl Writer<'_> {
     pub(super) fn logic(&mut self, instance: InstanceId) -> String {
         let (design, circuit) = (self.design, self.circuit);
         let is_own = |net: NetId| design.nets[net].owner == instance;
-        let initial_value = |net: NetId| match &design.instances[design.nets[net].owner].body {
-            Body::Register(initial) if design.nets[net].role == Role::Out => Some(initial),
-            _ => None,
-        };
-        let name = |net: NetId| match initial_value(net) {
-            Some(_) => identifier(&design.instances[design.nets[net].owner].name),
+        let registers = registers(design, circuit, instance);
+        let register = |net: NetId| registers.iter().find(|register| register.q == net);
+        let name = |net: NetId| match register(net) {
+            Some(register) => identifier(register.name),
+            // A register's field may be called `d` or `clock`.
+            None if registers
+                .iter()
+                .any(|each| each.has_field(&design.local_name(instance, net))) =>
+            {
+                format!("{}$", design.local_name(instance, net))
+            }
             None => identifier(&design.local_name(
                 instance,
                 if is_own(net) {
@@ -40,7 +46,14 @@ impl Writer<'_> {
             .filter(drives)
             .filter_map(|net| Some((circuit.drivers[net]?, net)))
             .collect();
-        let roots: Vec<_> = driven.iter().map(|&(node, _)| node).collect();
+        let is_stored = |net: NetId| registers.iter().any(|register| register.d == net);
+        let fields = registers.iter().flat_map(Register::next_values);
+        let mut roots: Vec<_> = driven
+            .iter()
+            .filter(|(_, net)| !is_stored(*net))
+            .map(|&(node, _)| node)
+            .chain(fields)
+            .collect();
         let read: BTreeSet<_> = circuit
             .graph
             .cone(roots.iter().copied())
@@ -60,8 +73,14 @@ impl Writer<'_> {
             .filter(|(_, net)| is_own(*net) || read.contains(net))
             .collect();
         wires.sort_by_key(|&(_, net)| design.nets[net].role != Role::Local);
+        roots.extend(
+            wires
+                .iter()
+                .filter(|(_, net)| is_stored(*net))
+                .map(|&(node, _)| node),
+        );
         let has_wire = |net: NetId| wires.iter().any(|&(_, wire)| wire == net);
-        let printer = Printer::new(&circuit.graph, &names, &roots, &wires);
+        let printer = Printer::new(&circuit.graph, &names, &registers, &roots, &wires);
         let inline_driver = |net: NetId| {
             circuit.drivers[net].filter(|_| design.nets[net].role == Role::In && !has_wire(net))
         };
@@ -76,11 +95,8 @@ impl Writer<'_> {
                 Role::Out | Role::InOut => !is_own(net) && circuit.shorted_to[net] == net,
                 _ => has_wire(net) && drives(&net),
             };
-            is_declared.then(|| match initial_value(net) {
-                Some(initial) => format!(
-                    "    reg {range}{name} = {};\n",
-                    literal(initial, signal.ty.width())
-                ),
+            is_declared.then(|| match register(net) {
+                Some(register) => register.declarations(),
                 None => format!("    wire {range}{name};\n"),
             })
         };
@@ -96,30 +112,16 @@ impl Writer<'_> {
             })
             .collect();
 
-        let (mut registers, mut children) = (String::new(), Vec::new());
+        let store = |register: &Register| register.stores(&connection(register.clock), &printer);
+        let stores = registers.iter().map(store).collect();
+        let mut children = Vec::new();
         for &child in &design.instances[instance].children {
-            if let Body::Register(_) = design.instances[child].body {
-                let [d, q, clock] = ["d", "q", "clock"].map(|name| design.port(child, name));
-                let next = inline_driver(d).map_or_else(
-                    || format!(" {}", names[&d]),
-                    |node| printer.assigned("", node),
-                );
-                registers += &format!(
-                    "    always @(posedge {}) {} <={next};\n",
-                    connection(clock),
-                    names[&q]
-                );
-            } else {
-                let module = self.module(child);
-                children.push(self.instantiate(
-                    &module,
-                    child,
-                    &design.instances[child].name,
-                    connection,
-                ));
+            if !matches!(design.instances[child].body, Body::Register(_)) {
+                let (module, name) = (self.module(child), &design.instances[child].name);
+                children.push(self.instantiate(&module, child, name, connection));
             }
         }
-        let parts = [declarations, printer.temporaries(), assignments, registers];
+        let parts = [declarations, printer.temporaries(), assignments, stores];
         let body = paragraphs(parts.into_iter().chain(children));
         // Yosys takes a module with nothing in it for a missing one.
         let body = if body.is_empty() {

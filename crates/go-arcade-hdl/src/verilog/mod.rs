@@ -4,6 +4,7 @@ mod expression;
 mod logic;
 mod names;
 mod primitives;
+mod registers;
 
 use std::collections::HashMap;
 
@@ -68,7 +69,7 @@ impl<'a> Writer<'a> {
     fn module(&mut self, instance: InstanceId) -> String {
         let block = &self.design.instances[instance];
         let text = match &block.body {
-            Body::Logic(_) => self.logic(instance),
+            Body::Logic => self.logic(instance),
             Body::Register(initial) => self.lone_register(instance, initial),
             Body::Memory(memory) => self.memory(instance, memory),
             Body::Custom(code) => self.custom(instance, code),

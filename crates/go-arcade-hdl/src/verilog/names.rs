@@ -55,6 +55,14 @@ pub fn range(width: usize) -> String {
     }
 }
 
+/// `width` bits of a name, from `low` up.
+pub fn select(name: &str, low: usize, width: usize) -> String {
+    match width {
+        1 => format!("{name}[{low}]"),
+        _ => format!("{name}[{}:{low}]", low + width - 1),
+    }
+}
+
 pub fn literal(value: &num_bigint::BigUint, width: usize) -> String {
     match width {
         1 => format!("1'b{value}"),

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 
 use super::names::{identifier, literal, range};
 use super::{Writer, paragraphs};
-use crate::source::tree::Type;
+use crate::source::types::Type;
 use crate::source::{InstanceId, Memory, MemoryPorts, NetId, Role};
 
 impl Writer<'_> {
@@ -138,15 +138,18 @@ impl Writer<'_> {
             })
             .collect();
         let mut variants = BTreeSet::new();
-        for ty in design
-            .visible_nets(instance)
-            .flat_map(|net| design.nets[net].ty.leaves())
-        {
-            if let Type::Enum(names) = ty {
-                variants.extend(names.iter().enumerate().map(|(code, name)| {
-                    format!("    localparam {} = {code};\n", name.replace("::", "$"))
-                }));
-            }
+        for net in design.visible_nets(instance) {
+            design.nets[net].ty.for_each_leaf(&mut |_, ty, _| {
+                if let Type::Enum(enumeration) = ty {
+                    let numbered = enumeration.variants.iter().enumerate();
+                    variants.extend(numbered.map(|(code, variant)| {
+                        format!(
+                            "    localparam {}${} = {code};\n",
+                            enumeration.name, variant.name
+                        )
+                    }));
+                }
+            });
         }
         let mut parts = vec![
             self.constants(instance),

@@ -7,40 +7,38 @@ const BLOCK: &str = "#[derive(LogicBlock)] struct Block {
     a: Signal<In, Bits<8>>, s: Signal<In, Signed<8>>, flag: Signal<In, Bit>, _count: u8,
     y: Signal<Out, Bits<8>>, z: Signal<Out, Signed<8>>, lit: Signal<Out, Bit> }
     fn double(x: Bits<8>) -> Bits<8> { x + x }
+    impl Block { fn triple(x: Bits<8>) -> Bits<8> { x + x + x } fn help(&mut self, _: bool) {} }
     impl Logic for Block { #[hdl_gen] fn update(&mut self) {";
 
 /// Statements, and the remedy that each is given.
 const STATEMENTS: &[(&str, &str)] = &[
-    ("let t = self.a.val();", "add a `Signal<Local, _>` field"),
     (
-        "self.lit.next |= self.flag.val();",
-        "write the assignment in full",
-    ),
-    ("self.y.next = self.a.val() / 2;", "use `>>` or `&`"),
-    (
-        "self.y.next = self.a.val() * self.a.val();",
-        "widen both sides with `bit_cast::<16, _>`",
-    ),
-    (
-        "self.z.next = self.s.val() >> 1;",
-        "shift `unsigned_cast(x)`",
-    ),
-    (
-        "self.y.next = self.y.next + 1;",
-        "read a signal with `.val()`",
+        "self.y.next = self.a.val() / self.a.val();",
+        "divide by a constant",
     ),
     (
         "self.y.next = double(self.a.val());",
-        "make it a block of its own",
+        "put `#[hdl_gen]` on the function",
     ),
     (
-        "self.y.next = self.a.val().min(9.into());",
+        "self.y.next = Block::triple(self.a.val());",
+        "put `#[hdl_gen]` on the function",
+    ),
+    (
+        "self.help(self.flag.val());",
+        "put `#[hdl_gen]` on the function",
+    ),
+    (
+        "let _ = (self.a.val() as u8).pow(2);",
         "write its logic out",
     ),
     ("self._count = 1;", "keep state in a `DFF`"),
-    ("match self.a.val().index() { other => {} }", "write `_`"),
     (
         "for i in 0..self.a.val().index() {}",
+        "write `for i in 0..N`",
+    ),
+    (
+        "let n = self.a.val() as u8; for i in 0..n {}",
         "write `for i in 0..N`",
     ),
     (
@@ -48,19 +46,38 @@ const STATEMENTS: &[(&str, &str)] = &[
         "use `for` over a constant range",
     ),
     (
-        "if self.flag.val() { return; }",
-        "put what follows in an `else`",
-    ),
-    (
-        "self.update();",
-        "move shared logic into a block of its own",
-    ),
-    (
         "#[cfg(test)] { self.lit.next = true; }",
         "write `if cfg!(...)`",
     ),
-    ("for block in [&mut self.y] {}", "index with `i`"),
-    ("todo!();", "write its statements out"),
+    (
+        "let row = [self.a.val() as u8; 4]; let _ = row[1..].len();",
+        "loop over the indices",
+    ),
+    (
+        "let row = [self.a.val() as u8; 4]; let _: u8 = row.iter().sum();",
+        "write a `for` loop",
+    ),
+    (
+        "let row = [self.a.val() as u8; 4]; for x in row.iter().filter(|x| **x > 1) {}",
+        "with an `if` inside",
+    ),
+    (
+        "let f = |x: u8| self.a.val();",
+        "write a `for`, a `match` or",
+    ),
+    ("let _ = vec![self.a.val()];", "write it out"),
+    (
+        "let mut speed = 1.5; self.y.next = 0;",
+        "not a type that hardware has",
+    ),
+    (
+        "let mut x = Some(self.a.val()); if let Some(ref mut y) = x {}",
+        "match on `&mut value`",
+    ),
+    (
+        "const BIG: u64 = 3; let mut x: u8 = BIG;",
+        "convert it with `as`",
+    ),
 ];
 
 const STATE: &str = "#[derive(Clone, Copy, Debug, PartialEq, LogicState)]";
@@ -69,11 +86,15 @@ const STRUCT: &str = "#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStru
 /// A derive, an item, and its remedy.
 const ITEMS: &[(&str, &str, &str)] = &[
     (STATE, "enum E { A = 1, B }", "remove the `= ...`"),
-    (STATE, "enum E { A(u8), B }", "keep the data in a `DFF`"),
+    (
+        STATE,
+        "enum E { A(f32), B }",
+        "not a type that hardware has",
+    ),
     (STRUCT, "struct S { _a: Bit }", "rename it"),
     (
-        STRUCT,
-        "struct S<const N: usize> { a: Bits<N> }",
+        STATE,
+        "enum E<const N: usize> { A(Bits<N>) }",
         "use a `const`",
     ),
     (
@@ -84,18 +105,17 @@ const ITEMS: &[(&str, &str, &str)] = &[
 ];
 
 #[test]
-fn each_refusal_has_its_line_and_a_remedy() {
-    let statements = STATEMENTS
-        .iter()
-        .map(|&(code, remedy)| (BLOCK, code, "} }", remedy));
-    let items = ITEMS
-        .iter()
-        .map(|&(derive, code, remedy)| (derive, code, "", remedy));
-    let (mut source, mut expected) = (String::new(), Vec::new());
-    for (number, (before, code, after, remedy)) in statements.chain(items).enumerate() {
-        source += &format!("mod m{number} {{ use go_arcade_hdl::prelude::*; {before}\n{code}\n");
+fn every_refusal_comes_in_one_compile_with_its_line_and_a_remedy() {
+    let mut source = format!("use go_arcade_hdl::prelude::*; {BLOCK}\n");
+    let mut expected = Vec::new();
+    for (code, remedy) in STATEMENTS {
+        source += &format!("{{ {code} }}\n");
         expected.push((format!("user.rs:{}:", source.lines().count()), remedy));
-        source += &format!("{after} }}\n");
+    }
+    source += "} }\n";
+    for (number, (derive, code, remedy)) in ITEMS.iter().enumerate() {
+        source += &format!("mod m{number} {{ use go_arcade_hdl::prelude::*; {derive} {code} }}\n");
+        expected.push((format!("user.rs:{}:", source.lines().count()), remedy));
     }
     let folder = tempfile::tempdir().unwrap();
     let arguments = [

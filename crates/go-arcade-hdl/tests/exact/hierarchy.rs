@@ -6,94 +6,92 @@ use crate::support::assert_mentions;
 use crate::support::case::Case;
 use crate::support::tools::{Judge, assert_agree};
 
-under_both_macros! {
-    #[derive(LogicInterface, Default)]
-    #[join = "Asker"]
-    pub struct Answerer {
-        pub question: Signal<In, Bits<8>>,
-        pub answer: Signal<Out, Bits<8>>,
-    }
+#[derive(LogicInterface, Default)]
+#[join = "Asker"]
+pub struct Answerer {
+    pub question: Signal<In, Bits<8>>,
+    pub answer: Signal<Out, Bits<8>>,
+}
 
-    #[derive(LogicInterface, Default)]
-    #[join = "Answerer"]
-    pub struct Asker {
-        pub question: Signal<Out, Bits<8>>,
-        pub answer: Signal<In, Bits<8>>,
-    }
+#[derive(LogicInterface, Default)]
+#[join = "Answerer"]
+pub struct Asker {
+    pub question: Signal<Out, Bits<8>>,
+    pub answer: Signal<In, Bits<8>>,
+}
 
-    #[derive(LogicInterface, Default)]
-    pub struct Desk {
-        pub open: Signal<In, Bit>,
-        pub line: Answerer,
-    }
+#[derive(LogicInterface, Default)]
+pub struct Desk {
+    pub open: Signal<In, Bit>,
+    pub line: Answerer,
+}
 
-    #[derive(LogicBlock, Default)]
-    pub struct Clerk {
-        pub desk: Desk,
-    }
+#[derive(LogicBlock, Default)]
+pub struct Clerk {
+    pub desk: Desk,
+}
 
-    impl Logic for Clerk {
-        #[hdl_gen]
-        fn update(&mut self) {
-            self.desk.line.answer.next = self.desk.line.question.val() + self.desk.open.val();
+impl Logic for Clerk {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.desk.line.answer.next = self.desk.line.question.val() + self.desk.open.val();
+    }
+}
+
+#[derive(LogicBlock, Default)]
+pub struct Office {
+    pub desk: Desk,
+    clerk: Clerk,
+}
+
+impl Logic for Office {
+    #[hdl_gen]
+    fn update(&mut self) {
+        Desk::link(&mut self.desk, &mut self.clerk.desk);
+    }
+}
+
+#[derive(LogicBlock, Default)]
+pub struct Caller {
+    pub topic: Signal<In, Bits<8>>,
+    pub line: Asker,
+    pub heard: Signal<Out, Bits<8>>,
+}
+
+impl Logic for Caller {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.heard.next = self.line.answer.val();
+        self.line.question.next = !self.topic.val();
+    }
+}
+
+block! {
+    Town {
+        callers: [Caller; 3],
+        offices: [Office; 3],
+        heard: Signal<Out, Bits<8>>,
+    }
+    #[hdl_gen]
+    fn update(&mut self) {
+        // One combinational path runs through every child, against the order of these lines.
+        self.heard.next = self.callers[0].heard.val();
+        for i in 0..2 {
+            self.callers[i].topic.next = self.callers[i + 1].heard.val() << 1;
         }
-    }
-
-    #[derive(LogicBlock, Default)]
-    pub struct Office {
-        pub desk: Desk,
-        clerk: Clerk,
-    }
-
-    impl Logic for Office {
-        #[hdl_gen]
-        fn update(&mut self) {
-            Desk::link(&mut self.desk, &mut self.clerk.desk);
-        }
-    }
-
-    #[derive(LogicBlock, Default)]
-    pub struct Caller {
-        pub topic: Signal<In, Bits<8>>,
-        pub line: Asker,
-        pub heard: Signal<Out, Bits<8>>,
-    }
-
-    impl Logic for Caller {
-        #[hdl_gen]
-        fn update(&mut self) {
-            self.heard.next = self.line.answer.val();
-            self.line.question.next = !self.topic.val();
-        }
-    }
-
-    block! {
-        Town {
-            callers: [Caller; 3],
-            offices: [Office; 3],
-            heard: Signal<Out, Bits<8>>,
-        }
-        #[hdl_gen]
-        fn update(&mut self) {
-            // One combinational path runs through every child, against the order of these lines.
-            self.heard.next = self.callers[0].heard.val();
-            for i in 0..2 {
-                self.callers[i].topic.next = self.callers[i + 1].heard.val() << 1;
-            }
-            self.callers[2].topic.next = self.a.val();
-            for i in 0..3 {
-                self.offices[i].desk.open.next = self.n.val().get_bit(i);
-                Asker::join(&mut self.callers[i].line, &mut self.offices[i].desk.line);
-            }
+        self.callers[2].topic.next = self.a.val();
+        for i in 0..3 {
+            self.offices[i].desk.open.next = self.n.val().get_bit(i);
+            Asker::join(&mut self.callers[i].line, &mut self.offices[i].desk.line);
         }
     }
 }
 
 block! {
     Switchboard {
-        caller: ours::Caller,
-        offices: [stock::Office; 1],
-        clerks: [ours::Clerk; 2],
+        caller: Caller,
+        offices: [Office; 1],
+        clerks: [Clerk; 2],
         heard: Signal<Out, Bits<8>>,
     }
     #[hdl_gen]
@@ -177,9 +175,8 @@ block! {
 
 pub fn cases() -> Vec<Case> {
     vec![
-        case!(ours::Town::default()),
-        case!(stock::Town::default()),
-        case!(ours::Office::default(), [], [desk.open, desk.line.question]),
+        case!(Town::default()),
+        case!(Office::default(), [], [desk.open, desk.line.question]),
         case!(Switchboard::default()),
         case!(Foreign::default()),
     ]
@@ -193,15 +190,15 @@ fn children_and_interfaces_connect_as_in_rust() {
 #[test]
 fn instances_keep_their_names_and_equal_ones_share_a_module() {
     let verilog = generate_verilog(&Switchboard::default());
-    let stock_office = "(* rust_type = \"exact::hierarchy::stock::Office\" *)\nmodule top$Office (";
+    let office = "(* rust_type = \"exact::hierarchy::Office\" *)\nmodule top$Office (";
     assert_mentions(
         &verilog,
         &[
             "top$Caller caller (",
             "top$Clerk clerks$0 (",
             "top$Clerk clerks$1 (",
-            stock_office,
+            office,
         ],
     );
-    assert_eq!(verilog.matches("exact::hierarchy::ours::Clerk").count(), 1);
+    assert_eq!(verilog.matches("exact::hierarchy::Clerk").count(), 1);
 }

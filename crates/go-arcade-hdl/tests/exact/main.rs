@@ -11,6 +11,7 @@ mod expressions;
 mod files;
 mod hierarchy;
 mod memories;
+mod plain_rust;
 mod random;
 mod refusals;
 mod sizes;
@@ -27,6 +28,7 @@ fn every_kind_agrees_in_icarus_and_as_a_netlist() {
         expressions::cases(),
         hierarchy::cases(),
         memories::cases(),
+        plain_rust::cases(),
         sizes::cases(),
         statements::cases(),
         widgets::cases(),

@@ -1,4 +1,4 @@
-//! Seeded random blocks, compiled with the real macros. Every fourth uses RustHDL's own.
+//! Seeded random blocks, compiled with the real macros.
 //! Set `FIRST_SEED` to try other blocks.
 
 use std::fmt::Write;
@@ -53,7 +53,6 @@ impl BlockWriter {
         values.extend(fields.map(|(name, ty)| (format!("self.pair.q.val().{name}"), ty)));
         let source = Generator {
             rng: fastrand::Rng::with_seed(seed),
-            is_stock: is_stock(seed),
             values,
             in_loop: false,
         };
@@ -114,7 +113,6 @@ impl BlockWriter {
     }
 
     fn statement(&mut self, depth: usize) -> String {
-        let is_stock = self.source.is_stock;
         match self.source.rng.u8(if depth == 0 { 6..14 } else { 0..8 }) {
             0 => format!("if {} {}\n", self.condition(), self.branch(depth)),
             1 => format!(
@@ -127,31 +125,24 @@ impl BlockWriter {
             ),
             2 => {
                 let subject = self.source.bits(2, 2).method("index()").0;
-                let patterns = if is_stock {
-                    self.source.pick(&[["0x0", "0b10", "3"], ["3", "1", "0"]])
-                } else {
-                    self.source.pick(&[
-                        ["0x0", "1 | 2", "3"],
-                        ["1..=2", "0..2", "9"],
-                        ["2..", "3", "0"],
-                    ])
-                };
+                let patterns = self.source.pick(&[
+                    ["0x0", "1 | 2", "3"],
+                    ["1..=2", "0..2", "9"],
+                    ["2..", "3", "0"],
+                ]);
                 self.match_arms(&subject, &patterns, "_", depth)
             }
             3 => self.match_arms(
                 "self.mode.q.val()",
                 &["Mode::Walk", "Mode::Rest"],
-                if is_stock { "Mode::Run" } else { "_" },
+                "_",
                 depth,
             ),
             4 if !self.source.in_loop => {
                 self.source.in_loop = true;
                 let body = self.statements(2, depth - 1);
                 self.source.in_loop = false;
-                format!(
-                    "for i in {} {{\n{body}}}\n",
-                    if is_stock { "0..3" } else { "1..=2_usize" }
-                )
+                format!("for i in {} {{\n{body}}}\n", "1..=2_usize")
             }
             6 => format!(
                 "if {} {{ self.mode.d.next = Mode::{}; }}\n",
@@ -159,11 +150,7 @@ impl BlockWriter {
                 self.source.pick(&["Rest", "Walk", "Run"])
             ),
             7 => {
-                let chosen = if is_stock {
-                    "1".to_owned()
-                } else {
-                    self.source.bits(1, 1).method("index()").0
-                };
+                let chosen = self.source.bits(1, 1).method("index()").0;
                 format!(
                     "self.row[{}].d.next = {};\n",
                     if self.source.in_loop { "i" } else { &chosen },
@@ -181,7 +168,7 @@ impl BlockWriter {
     fn match_arms(&mut self, subject: &str, patterns: &[&str], last: &str, depth: usize) -> String {
         let mut arms = String::new();
         for pattern in patterns {
-            let guard = if !self.source.is_stock && self.source.rng.u8(..4) == 0 {
+            let guard = if self.source.rng.u8(..4) == 0 {
                 format!("if {}", self.condition())
             } else {
                 String::new()
@@ -195,30 +182,13 @@ impl BlockWriter {
     }
 }
 
-fn is_stock(seed: u64) -> bool {
-    seed % 4 == 3
-}
-
 fn cases(seeds: Range<u64>) -> Vec<Case> {
     let mut program = format!("#![allow(warnings)]\n#[macro_use]{MAIN}");
     let mut calls = String::new();
-    for (module, library) in [
-        ("ours", "go_arcade_hdl"),
-        ("stock", "go_arcade_hdl::rust_hdl"),
-    ] {
-        writeln!(
-            program,
-            "mod {module} {{ use {library}::prelude::*; {SHARED_ITEMS}"
-        )
-        .unwrap();
-        for seed in seeds
-            .clone()
-            .filter(|&seed| is_stock(seed) == (module == "stock"))
-        {
-            program += &BlockWriter::block(seed);
-            writeln!(calls, "save(case!({module}::Seed{seed}::default()));").unwrap();
-        }
-        program += "}\n";
+    writeln!(program, "use go_arcade_hdl::prelude::*; {SHARED_ITEMS}").unwrap();
+    for seed in seeds.clone() {
+        program += &BlockWriter::block(seed);
+        writeln!(calls, "save(case!(Seed{seed}::default()));").unwrap();
     }
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();

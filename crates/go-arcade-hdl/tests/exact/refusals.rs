@@ -209,7 +209,7 @@ refused! {
 
 refused! {
     driving_a_childs_output,
-    ["child's output `top.r.q`", "child's inputs"],
+    ["child's output `r.q`", "child's inputs"],
     { r: DFF<Bits<8>> }
     #[hdl_gen]
     fn update(&mut self) {
@@ -243,7 +243,7 @@ refused! {
 
 refused! {
     a_literal_beside_narrow_bits,
-    ["testing `n` at", "refusals.rs:", "8 does not fit in 3 bits", "bit_cast"],
+    ["refusals.rs:", "8 does not fit in 3 bits", "widen the signal"],
     {}
     #[hdl_gen]
     fn update(&mut self) {
@@ -266,7 +266,7 @@ refused! {
 
 refused! {
     a_bit_past_the_top,
-    ["assigning `y`", "bit 8 of a value with 8 bits", "below 8"],
+    ["refusals.rs:", "bit 8 of a value with 8 bits", "below 8"],
     {}
     #[hdl_gen]
     fn update(&mut self) {
@@ -287,7 +287,7 @@ refused! {
 
 refused! {
     a_conversion_of_the_users_own,
-    ["assigning `y`", "Rust code of your own", "`match`"],
+    ["refusals.rs:", "Rust code of your own", "`match`"],
     { side: Signal<In, Side> }
     #[hdl_gen]
     fn update(&mut self) {
@@ -297,7 +297,7 @@ refused! {
 
 refused! {
     an_operator_of_the_users_own,
-    ["testing `side`", "Rust code of your own", "`match`"],
+    ["refusals.rs:", "Rust code of your own", "`match`"],
     { side: Signal<In, Side> }
     #[hdl_gen]
     fn update(&mut self) {
@@ -328,87 +328,65 @@ refused! {
     }
 }
 
-/// What RustHDL's own macro leaves unclear.
+refused! {
+    every_mistake_at_once,
+    ["nothing drives `y`", "nothing drives `r.clock`", "`r.d` is not assigned on every path", "bit 9", "divides by zero"],
+    { r: DFF<Bits<8>> }
+    #[hdl_gen]
+    fn update(&mut self) {
+        if self.a.val().get_bit(9) {
+            self.r.d.next = self.a.val() / 0;
+        }
+    }
+}
+
+#[hdl_gen]
+fn halved_for_ever(x: u8) -> u8 {
+    if x == 0 {
+        0
+    } else {
+        halved_for_ever(x / 2) + halved_for_ever(x - 1)
+    }
+}
+
+refused! {
+    a_function_that_calls_itself_for_ever,
+    ["never ends", "use `for`"],
+    {}
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.y.next = halved_for_ever(self.a.val() as u8) as Bits<8>;
+    }
+}
+
+refused! {
+    a_loop_with_no_end,
+    ["more than 100000 turns"],
+    {}
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.y.next = 0;
+        for _ in 0..1 << 30 {
+            self.y.next = 1;
+        }
+    }
+}
+
 mod stock {
     use rust_hdl::prelude::*;
 
     use crate::support::{assert_mentions, refusal};
 
-    const STEP: u64 = 3;
-
     refused! {
-        a_constant,
-        ["`STEP` is not a signal", "go_arcade::prelude"],
+        a_block_under_rusthdls_own_macro,
+        ["drops `..=`", "go_arcade::prelude"],
         {}
         #[hdl_gen]
         fn update(&mut self) {
-            self.y.next = self.a.val() + STEP;
-        }
-    }
-
-    refused! {
-        a_loop_variable_named_like_a_field,
-        ["`b` is both", "rename one"],
-        {}
-        #[hdl_gen]
-        fn update(&mut self) {
-            for b in 0..1 {
-                self.y.next = self.b.val().get_bits::<8>(b);
+            self.y.next = 0.into();
+            for i in 0..=7 {
+                self.y.next = self.y.val().replace_bit(i, true);
             }
-        }
-    }
-
-    refused! {
-        a_guard,
-        ["dropped a guard", "inside the arm"],
-        {}
-        #[hdl_gen]
-        fn update(&mut self) {
-            match self.n.val().index() {
-                0 if self.flag.val() => self.y.next = self.a.val(),
-                0 => self.y.next = self.b.val(),
-                _ => self.y.next = 0.into(),
-            }
-        }
-    }
-
-    refused! {
-        an_index_from_a_signal,
-        ["not a literal or a loop variable", "go_arcade::prelude"],
-        { t: [Signal<In, Bits<8>>; 8] }
-        #[hdl_gen]
-        fn update(&mut self) {
-            self.y.next = self.t[self.n.val().index()].val();
-        }
-    }
-
-    refused! {
-        brackets_inside_an_index,
-        ["may or may not wrap", "`Local`"],
-        {}
-        #[hdl_gen]
-        fn update(&mut self) {
-            self.y.next = self.w.val().get_bits::<8>((self.n.val() + 1).index() * 2);
-        }
-    }
-
-    refused! {
-        a_signed_cast_of_unknown_width,
-        ["forgets the width", "`Local`"],
-        {}
-        #[hdl_gen]
-        fn update(&mut self) {
-            self.y.next = unsigned_cast(signed_bit_cast::<8, 8>(self.sa.val())) >> 1;
-        }
-    }
-
-    refused! {
-        a_panic_in_rusthdl,
-        ["does not fit", "widen the signal"],
-        {}
-        #[hdl_gen]
-        fn update(&mut self) {
-            self.y.next = bits::<8>(300);
         }
     }
 }

@@ -5,132 +5,132 @@ use go_arcade_hdl::prelude::*;
 use crate::support::case::Case;
 use crate::support::tools::{Judge, assert_agree};
 
-under_both_macros! {
-    #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
-    pub enum Light {
-        Red,
-        Amber,
-        Green,
-    }
-    use Light::*;
+#[derive(Clone, Copy, Debug, PartialEq, LogicState)]
+pub enum Light {
+    Red,
+    Amber,
+    Green,
+}
+use Light::*;
 
-    #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
-    pub struct Lamp {
-        pub level: Bits<4>,
-        pub light: Light,
-        pub on: Bit,
-    }
+#[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
+pub struct Lamp {
+    pub level: Bits<4>,
+    pub light: Light,
+    pub on: Bit,
+}
 
-    block! {
-        Patterns {
-            light: DFF<Light>,
-            exhaustive: Signal<Out, Bits<2>>,
-            computed: Signal<Out, Bits<2>>,
-            covered: Signal<Out, Bits<2>>,
-            boolean: Signal<Out, Bits<8>>,
-        }
-        #[hdl_gen]
-        fn update(&mut self) {
-            dff_setup!(self, clock, light);
-            match self.light.q.val() {
-                Red => self.exhaustive.next = 3.into(),
-                Light::Amber => self.exhaustive.next = 1.into(),
-                self::Light::Green => self.exhaustive.next = 2.into(),
-            }
-            self.computed.next = 0.into();
-            match (self.a.val() + self.b.val()).index() {
-                0x01 => self.computed.next = 1.into(),
-                0b1111_1111 => self.computed.next = 2.into(),
-                300 => self.computed.next = 3.into(),
-                _ => {}
-            }
-            match (!self.n.val()).get_bits::<1>(1).index() {
-                0 => self.covered.next = 1.into(),
-                1 => self.covered.next = 2.into(),
-                _ => {}
-            }
-            match self.flag.val() {
-                true => {
-                    self.boolean.next = self.a.val();
-                    self.light.d.next = Amber;
-                }
-                false => {
-                    self.boolean.next = self.b.val();
-                    self.light.d.next = Green;
-                }
-            }
-            assert!(
-                self.a.val().index() + self.b.val().index() + self.n.val().index() < 1000,
-                "an assertion is for the simulator alone, however many lines it takes"
-            );
-        }
+block! {
+    Patterns {
+        light: DFF<Light>,
+        exhaustive: Signal<Out, Bits<2>>,
+        computed: Signal<Out, Bits<2>>,
+        covered: Signal<Out, Bits<2>>,
+        boolean: Signal<Out, Bits<8>>,
     }
-
-    block! {
-        Storage {
-            lamp: DFF<Lamp>,
-            preset: DFF<Bits<4>>,
-            shown: Signal<Out, Lamp>,
-            level_bit: Signal<Out, Bit>,
-            count: Signal<Out, Bits<4>>,
-            next_count: Signal<Out, Bits<4>>,
-            grid: [[Signal<Out, Bit>; 2]; 2],
-            fixed: Signal<Out, Bits<8>>,
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, light);
+        match self.light.q.val() {
+            Red => self.exhaustive.next = 3.into(),
+            Light::Amber => self.exhaustive.next = 1.into(),
+            self::Light::Green => self.exhaustive.next = 2.into(),
         }
-        #[hdl_gen]
-        fn update(&mut self) {
-            dff_setup!(self, clock, lamp, preset);
-            // A child's input reads as its final value, even before the assignment.
-            self.next_count.next = self.preset.d.val();
-            self.count.next = self.preset.q.val();
-            if self.flag.val() {
-                self.preset.d.next = self.preset.q.val() + 1;
-                self.lamp.d.next.level = self.lamp.q.val().level - 3;
-            } else if self.lamp.q.val().light == Red {
-                self.lamp.d.next.light = Green;
+        self.computed.next = 0.into();
+        match (self.a.val() + self.b.val()).index() {
+            0x01 => self.computed.next = 1.into(),
+            0b1111_1111 => self.computed.next = 2.into(),
+            300 => self.computed.next = 3.into(),
+            _ => {}
+        }
+        match (!self.n.val()).get_bits::<1>(1).index() {
+            0 => self.covered.next = 1.into(),
+            1 => self.covered.next = 2.into(),
+            _ => {}
+        }
+        match self.flag.val() {
+            true => {
+                self.boolean.next = self.a.val();
+                self.light.d.next = Amber;
             }
-            self.shown.next.level = self.lamp.q.val().level;
-            self.shown.next.light = self.lamp.q.val().light;
-            self.shown.next.on = self.shown.val().level.any();
-            self.level_bit.next = self.lamp.q.val().level.get_bit(2);
-            for row in 0..2 {
-                for column in 0..2 {
-                    self.grid[row][column].next = self.a.val().get_bit(row * 2 + column);
-                }
+            false => {
+                self.boolean.next = self.b.val();
+                self.light.d.next = Green;
             }
-            self.fixed.next = 42.into();
         }
-    }
-
-    block! {
-        Keywords {
-            begin: Signal<Local, Bits<8>>,
-            table: DFF<Bits<8>>,
-            end: Signal<Out, Bits<8>>,
-            signed: Signal<Out, Bit>,
-            new: Signal<Out, Bit>,
-            process: Signal<Local, Bit>,
-        }
-        #[hdl_gen]
-        fn update(&mut self) {
-            dff_setup!(self, clock, table);
-            self.begin.next = self.a.val() + 1;
-            self.table.d.next = self.begin.val();
-            self.end.next = self.table.q.val();
-            self.process.next = self.begin.val().get_bit(0);
-            self.signed.next = self.process.val();
-            self.new.next = !self.process.val();
-        }
-    }
-
-    pub fn cases() -> Vec<super::Case> {
-        let mut storage = Storage::default();
-        storage.preset.q = Signal::new_with_default(7.into());
-        vec![case!(Patterns::default()), case!(storage), case!(Keywords::default())]
+        assert!(
+            self.a.val().index() + self.b.val().index() + self.n.val().index() < 1000,
+            "an assertion is for the simulator alone, however many lines it takes"
+        );
     }
 }
 
-use ours::{Lamp, Light};
+block! {
+    Storage {
+        lamp: DFF<Lamp>,
+        preset: DFF<Bits<4>>,
+        shown: Signal<Out, Lamp>,
+        level_bit: Signal<Out, Bit>,
+        count: Signal<Out, Bits<4>>,
+        next_count: Signal<Out, Bits<4>>,
+        grid: [[Signal<Out, Bit>; 2]; 2],
+        fixed: Signal<Out, Bits<8>>,
+    }
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, lamp, preset);
+        // A child's input reads as its final value, even before the assignment.
+        self.next_count.next = self.preset.d.val();
+        self.count.next = self.preset.q.val();
+        if self.flag.val() {
+            self.preset.d.next = self.preset.q.val() + 1;
+            self.lamp.d.next.level = self.lamp.q.val().level - 3;
+        } else if self.lamp.q.val().light == Red {
+            self.lamp.d.next.light = Green;
+        }
+        self.shown.next.level = self.lamp.q.val().level;
+        self.shown.next.light = self.lamp.q.val().light;
+        self.shown.next.on = self.shown.val().level.any();
+        self.level_bit.next = self.lamp.q.val().level.get_bit(2);
+        for row in 0..2 {
+            for column in 0..2 {
+                self.grid[row][column].next = self.a.val().get_bit(row * 2 + column);
+            }
+        }
+        self.fixed.next = 42.into();
+    }
+}
+
+block! {
+    Keywords {
+        begin: Signal<Local, Bits<8>>,
+        table: DFF<Bits<8>>,
+        end: Signal<Out, Bits<8>>,
+        signed: Signal<Out, Bit>,
+        new: Signal<Out, Bit>,
+        process: Signal<Local, Bit>,
+    }
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, table);
+        self.begin.next = self.a.val() + 1;
+        self.table.d.next = self.begin.val();
+        self.end.next = self.table.q.val();
+        self.process.next = self.begin.val().get_bit(0);
+        self.signed.next = self.process.val();
+        self.new.next = !self.process.val();
+    }
+}
+
+fn basic_cases() -> Vec<Case> {
+    let mut storage = Storage::default();
+    storage.preset.q = Signal::new_with_default(7.into());
+    vec![
+        case!(Patterns::default()),
+        case!(storage),
+        case!(Keywords::default()),
+    ]
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, LogicStruct)]
 pub struct Firefly {
@@ -291,7 +291,7 @@ pub fn cases() -> Vec<Case> {
         case!(FromAMacro::default()),
         case!(power_on, [clock], []),
     ];
-    [ours::cases(), stock::cases(), more].concat()
+    [basic_cases(), more].concat()
 }
 
 #[test]

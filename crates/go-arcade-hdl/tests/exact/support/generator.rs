@@ -75,8 +75,6 @@ impl Code {
 
 pub struct Generator {
     pub rng: Rng,
-    /// Keeps to what RustHDL's own macro takes.
-    pub is_stock: bool,
     /// What may be read, as source text.
     pub values: Vec<(String, Type)>,
     /// Whether `i`, which is below 3, is in scope.
@@ -110,7 +108,7 @@ impl Generator {
             return Code(known[self.rng.usize(..known.len())].0.clone(), ATOM);
         }
         let below = depth.saturating_sub(1);
-        if depth > 0 && !self.is_stock && self.rng.u8(..16) == 0 {
+        if depth > 0 && self.rng.u8(..16) == 0 {
             let [condition, then, otherwise] =
                 [Type::Bit, ty, ty].map(|ty| self.expression(ty, below).0);
             return Code(
@@ -136,13 +134,13 @@ impl Generator {
     }
 
     fn literal(&mut self, width: usize) -> Code {
-        let top = (1u64 << width.min(if self.is_stock { 31 } else { 63 })) - 1;
+        let top = (1u64 << width.min(63)) - 1;
         let any = self.rng.u64(..=top);
         let value = self.pick(&[0, 1, top, top / 2 + 1, any, any]);
         let text = match self.rng.u8(..6) {
             0 => format!("{value:#x}"),
-            1 if !self.is_stock => format!("(ONE * {value})"),
-            2 if !self.is_stock && self.in_loop && width > 1 => "(i as u64)".to_owned(),
+            1 => format!("(ONE * {value})"),
+            2 if self.in_loop && width > 1 => "(i as u64)".to_owned(),
             _ => value.to_string(),
         };
         Code(text, ATOM)
@@ -200,7 +198,7 @@ impl Generator {
                 };
                 self.expression(ty, depth).binary(comparison, right)
             }
-            6 if !self.is_stock => {
+            6 => {
                 let [left, right] = [8, 4].map(|width| self.bits(width, depth).method("to_u64()"));
                 left.binary(self.pick(&["+", "*", "<<", ">>", "^", "&"]), right)
                     .binary(comparison, self.literal(9))
@@ -244,7 +242,7 @@ impl Generator {
             7 => self
                 .expression(Type::Signed(width), depth)
                 .inside("unsigned_cast"),
-            8 if width > 1 && !self.is_stock => {
+            8 if width > 1 => {
                 let low = self.rng.usize(1..width);
                 Code(
                     format!(
@@ -271,7 +269,7 @@ impl Generator {
         match self.rng.u8(..7) {
             0 => self.expression(ty, depth).prefix("-"),
             1 => self.bits(width, depth).inside("signed_cast"),
-            2 | 3 if !self.is_stock => self
+            2 | 3 => self
                 .expression(Type::Signed(other), depth)
                 .inside(&format!("signed_bit_cast::<{width}, {other}>")),
             4 => self.expression(Type::Signed(other), depth).method(&format!(

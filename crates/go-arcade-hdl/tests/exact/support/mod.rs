@@ -18,17 +18,3 @@ pub fn assert_mentions(text: &str, parts: &[&str]) {
         assert!(text.contains(part), "no `{part}` in: {text}");
     }
 }
-
-/// Compiles the same items with our macros, as `ours`, and with RustHDL's, as `stock`.
-macro_rules! under_both_macros {
-    ($($items:tt)*) => {
-        mod ours {
-            use go_arcade_hdl::prelude::*;
-            $($items)*
-        }
-        mod stock {
-            use rust_hdl::prelude::*;
-            $($items)*
-        }
-    };
-}
