@@ -1,6 +1,9 @@
 //! The FPGA and everything around it, run clock for clock.
 
+mod history;
+
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use go_arcade_engine::Machine;
 
@@ -8,6 +11,7 @@ use crate::output::Terminal;
 use crate::pins::{LEDS, SEGMENTS, SOUND, UART_OUT, UNDRIVEN};
 use crate::scan::next_change;
 use crate::{CLOCK_HZ, Circuit, Control, FRAME_CLOCKS, Lamps, Monitor, Speaker, Stimulus};
+pub use history::History;
 
 /// The trace is read while it is still in the processor's nearest cache.
 const TRACE_CLOCKS: usize = 2048;
@@ -38,9 +42,9 @@ pub struct Settings {
 /// A Go Board with a monitor, a keyboard and a speaker plugged in. A clone is a snapshot.
 #[derive(Clone)]
 pub struct GoBoard {
-    flash: Vec<Circuit>,
+    flash: Arc<[Circuit]>,
     image: usize,
-    fpga: Circuit,
+    pub(crate) fpga: Circuit,
     /// Until this clock the FPGA is loading `image`, and drives nothing.
     loaded_at: u64,
     clock: u64,
@@ -61,7 +65,7 @@ impl GoBoard {
     pub fn new(flash: Vec<Circuit>, settings: Settings) -> Self {
         Self {
             fpga: flash[0].clone(),
-            flash,
+            flash: flash.into(),
             image: 0,
             loaded_at: 0,
             clock: 0,
@@ -144,7 +148,7 @@ impl GoBoard {
         let mut buffer = std::mem::take(&mut self.trace);
         while self.clock < stop && !self.is_loading() {
             let wanted = TRACE_CLOCKS.min((stop - self.clock) as usize);
-            let clocks = self.fpga.machine.run(&mut buffer[..wanted]);
+            let clocks = self.fpga.run(&mut buffer[..wanted]);
             self.watch(&buffer[..clocks]);
             self.clock += clocks as u64;
             if let Some(request) = self.fpga.machine.warm_boot() {
@@ -177,7 +181,7 @@ impl GoBoard {
     fn warm_boot(&mut self, image: usize) {
         // icemulti points the slots that it has no image for at the power-on image.
         self.image = if image < self.flash.len() { image } else { 0 };
-        self.fpga = self.flash[self.image].clone();
+        self.fpga.give_way_to(self.flash[self.image].clone());
         for (&pin, &level) in &self.input_levels {
             self.fpga.drive(pin, level);
         }

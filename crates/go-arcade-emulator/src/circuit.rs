@@ -1,11 +1,14 @@
 //! Wires a netlist's ports to the board's devices, by pin number.
 
+use std::sync::Arc;
+
 use anyhow::{Result, bail, ensure};
-use go_arcade_engine::{Direction, Input, Machine, Netlist, Options};
+use go_arcade_engine::{Direction, Input, Machine, Netlist, Options, Trigger};
 use rust_hdl_bsp_icestick::PinFile;
 
 use crate::Stimulus;
 use crate::pins::{CLOCK, PS2_CLOCK, PS2_DATA, SWITCHES, TRACED, UNDRIVEN};
+use crate::probes::{Probes, WAVES};
 
 /// A compiled design at power-on. Clones share the compiled code.
 #[derive(Clone)]
@@ -15,6 +18,9 @@ pub struct Circuit {
     /// The trace bits that read as 1 because no port drives their pin.
     pub(crate) undriven: u64,
     warnings: Vec<String>,
+    pub(crate) probes: Probes,
+    netlist: Netlist,
+    options: Arc<Options>,
 }
 
 /// One bit of a port, on its pin.
@@ -73,7 +79,38 @@ impl Circuit {
             inputs,
             undriven,
             warnings,
+            probes: Probes::default(),
+            netlist: netlist.clone(),
+            options: Arc::new(options),
         })
+    }
+
+    /// What it was compiled from.
+    pub fn netlist(&self) -> &Netlist {
+        &self.netlist
+    }
+
+    /// Compiles it again, with a log of these signals of these widths.
+    pub(crate) fn log_waves(&mut self, signals: &[(String, usize)]) -> Result<()> {
+        if let Some(clock) = &self.options.clock {
+            let netlist = self
+                .netlist
+                .with_log(WAVES, clock, signals, Trigger::Change)?;
+            self.machine = Machine::new(&netlist, &self.options)?;
+        }
+        self.probes = Probes::new(&self.machine, signals);
+        Ok(())
+    }
+
+    pub(crate) fn run(&mut self, trace: &mut [u64]) -> usize {
+        self.probes.run(&mut self.machine, trace)
+    }
+
+    /// Ends with a warm boot.
+    pub(crate) fn give_way_to(&mut self, mut next: Circuit) {
+        self.probes.sample(&self.machine, false);
+        next.probes.follow(&mut self.probes);
+        *self = next;
     }
 
     /// Ports that are on no pin or point the wrong way for theirs, and undriven wires.
@@ -83,7 +120,9 @@ impl Circuit {
 
     pub(crate) fn drive(&mut self, pin: u8, level: bool) {
         if let Some(&(_, input)) = self.inputs.iter().find(|(wired, _)| *wired == pin) {
+            self.probes.sample(&self.machine, false);
             self.machine.set(input, level);
+            self.probes.sample(&self.machine, true);
         }
     }
 }

@@ -10,18 +10,20 @@ mod input;
 mod output;
 mod picture;
 pub mod pins;
+mod probes;
 mod record;
 pub mod replica;
 mod scan;
 mod text;
+mod values;
 mod window;
 
-pub use board::{GoBoard, Line, Settings};
+pub use board::{GoBoard, History, Line, Settings};
 pub use circuit::Circuit;
 pub use input::{Control, Event, Key, Masher, PinChange, Script, Stimulus};
 pub use output::{Fault, Lamps, Monitor, SAMPLE_HZ, Speaker, Tone};
 pub use picture::{Colour, HEIGHT, Picture, WIDTH};
-pub use record::{GifOptions, GifRecorder, OutputFile, VcdRecorder, WavRecorder};
+pub use record::{GifOptions, GifRecorder, OutputFile, VcdRecorder, WavRecorder, Waves};
 pub use text::Font;
 pub use window::{BoardWindow, Command, KeyWindow, Status};
 

@@ -51,8 +51,8 @@ mod netlist;
 mod tuning;
 
 pub use compare::{Change, Difference, compare};
-pub use machine::{Input, Machine, Options, Signal, SignalInfo, WarmBoot};
-pub use netlist::{Direction, Netlist, Outline, Pin, read_text};
+pub use machine::{Input, Log, Machine, Options, Signal, SignalInfo, WarmBoot};
+pub use netlist::{Direction, Netlist, Outline, Pin, Trigger, read_text};
 pub use tuning::Tuning;
 
 /// A thread with room to recurse along the longest chain of logic.

@@ -110,6 +110,15 @@ impl Monitor {
         &self.faults
     }
 
+    /// Exchanges the bulk of the monitor, so that a copy can be made without it.
+    pub(crate) fn swap_pixels(
+        &mut self,
+        pixels: (Vec<u16>, Option<Picture>),
+    ) -> (Vec<u16>, Option<Picture>) {
+        let ring = std::mem::replace(&mut self.ring, pixels.0);
+        (ring, std::mem::replace(&mut self.kept, pixels.1))
+    }
+
     /// Forgets the syncs, as when the FPGA loads another image.
     pub(crate) fn unlock(&mut self) {
         self.keep_picture();

@@ -46,6 +46,10 @@ impl OutputFile {
         Ok(())
     }
 
+    pub(crate) fn named(&self, error: impl std::fmt::Display) -> io::Error {
+        io::Error::other(format!("cannot write {}: {error}", self.path.display()))
+    }
+
     /// A second handle on the draft, for an encoder that must own its writer.
     pub(crate) fn share(&self) -> io::Result<BufWriter<File>> {
         self.draft.get_ref().try_clone().map(BufWriter::new)
@@ -58,10 +62,10 @@ fn folder(file: &Path) -> &Path {
 
 impl Write for OutputFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.draft.write(bytes)
+        self.draft.write(bytes).map_err(|error| self.named(error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.draft.flush()
+        self.draft.flush().map_err(|error| self.named(error))
     }
 }

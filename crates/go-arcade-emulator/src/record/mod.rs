@@ -7,5 +7,5 @@ mod wav;
 
 pub use file::OutputFile;
 pub use gif::{GifOptions, GifRecorder};
-pub use vcd::VcdRecorder;
+pub use vcd::{VcdRecorder, Waves};
 pub use wav::WavRecorder;

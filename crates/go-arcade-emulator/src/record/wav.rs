@@ -38,14 +38,18 @@ impl WavRecorder {
             "a WAV file holds at most 12 hours"
         );
         for &sample in samples {
-            self.writer.write_sample(sample)?;
+            self.writer
+                .write_sample(sample)
+                .map_err(|error| self.file.named(error))?;
         }
         Ok(())
     }
 
     /// Completes the file.
     pub fn finish(self) -> Result<()> {
-        self.writer.finalize()?;
+        self.writer
+            .finalize()
+            .map_err(|error| self.file.named(error))?;
         self.file.finish()
     }
 }

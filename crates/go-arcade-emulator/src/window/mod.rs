@@ -27,6 +27,8 @@ pub enum Command {
     Pause,
     /// Pause, and run one frame.
     Step,
+    /// Start (true) or stop going back in time.
+    Rewind(bool),
     /// Save the picture.
     Screenshot,
     /// Stop.
@@ -47,9 +49,9 @@ impl BoardWindow {
     /// Whether this build can play sound.
     pub const HAS_AUDIO: bool = cfg!(feature = "audio");
 
-    /// Opens at `scale` times the natural size.
-    pub fn open(title: &str, scale: usize) -> Result<Self> {
-        let canvas = Canvas::new(panel::CANVAS_SIZE);
+    /// Opens at `scale` times the natural size, with a column for the values in `status` if it has any.
+    pub fn open(title: &str, scale: usize, status: &Status) -> Result<Self> {
+        let canvas = Canvas::new(panel::canvas_size(status));
         Ok(Self {
             desktop: Desktop::open(title, &canvas, scale)?,
             canvas,
@@ -75,6 +77,7 @@ impl BoardWindow {
                 Host::F5 if is_down => Some(Command::Pause),
                 Host::F6 if is_down => Some(Command::Step),
                 Host::F7 if is_down => Some(Command::Screenshot),
+                Host::F8 => Some(Command::Rewind(is_down)),
                 Host::F12 if is_down => Some(Command::Quit),
                 _ => Key::from_host(key).map(|key| Command::Set(Control::Key(key), is_down)),
             });

@@ -11,7 +11,7 @@ use super::canvas::Canvas;
 use crate::{CLOCK_HZ, Control, GoBoard, HEIGHT, Picture, WIDTH};
 
 const PANEL_WIDTH: u32 = 200;
-pub(super) const CANVAS_SIZE: Size = Size::new(WIDTH as u32 + PANEL_WIDTH, HEIGHT as u32);
+const VALUES_WIDTH: u32 = 260;
 pub(super) const NOTICE_SIZE: Size = Size::new(480, 130);
 
 const BOARD: Rgb888 = Rgb888::new(18, 40, 34);
@@ -39,6 +39,7 @@ const KEYS: &str = "F1-F4  switches (or click)
 F5     pause
 F6     step a frame
 F7     screenshot
+F8     rewind (hold)
 F12    quit
 Other keys go to the board";
 
@@ -53,6 +54,19 @@ pub struct Status {
     pub top_mhz: f64,
     /// The latest news, such as a screenshot's name.
     pub note: String,
+    /// A mistake in the design, shown over the picture.
+    pub mistake: String,
+    /// Signals' names and values.
+    pub values: Vec<(String, String)>,
+}
+
+pub(super) fn canvas_size(status: &Status) -> Size {
+    let values = if status.values.is_empty() {
+        0
+    } else {
+        VALUES_WIDTH
+    };
+    Size::new(WIDTH as u32 + PANEL_WIDTH + values, HEIGHT as u32)
 }
 
 pub(super) fn draw(canvas: &mut Canvas, board: &GoBoard, status: &Status) {
@@ -61,6 +75,62 @@ pub(super) fn draw(canvas: &mut Canvas, board: &GoBoard, status: &Status) {
     draw_lamps(canvas, board);
     draw_switches(canvas, board);
     draw_status(canvas, board, status);
+    draw_values(canvas, &status.values);
+    draw_mistake(canvas, &status.mistake);
+}
+
+fn draw_values(canvas: &mut Canvas, values: &[(String, String)]) {
+    let left = PANEL_WIDTH as i32;
+    fill(
+        canvas,
+        area(left, 0, VALUES_WIDTH, HEIGHT as u32),
+        0,
+        PLASTIC,
+    );
+    let mut y = 20;
+    for (name, value) in values {
+        for (text, indent, colour) in [(name, 10, FADED), (value, 17, SILKSCREEN)] {
+            for line in wrap(text, VALUES_WIDTH - 24) {
+                write(canvas, at(left + indent, y), &line, colour);
+                y += 13;
+            }
+        }
+        y += 7;
+    }
+}
+
+fn draw_mistake(canvas: &mut Canvas, mistake: &str) {
+    let mut lines = wrap(mistake, WIDTH as u32 - 20);
+    lines.truncate(12);
+    if !lines.is_empty() {
+        let height = 13 * lines.len() as u32 + 14;
+        let top = (HEIGHT as u32 - height) as i32;
+        fill(
+            canvas,
+            Rectangle::new(Point::new(0, top), Size::new(WIDTH as u32, height)),
+            0,
+            SEGMENT[0],
+        );
+        write(canvas, Point::new(10, top + 17), &lines.join("\n"), AMBER);
+    }
+}
+
+/// Lines that fit in `width` pixels, broken after a space where there is one.
+fn wrap(text: &str, width: u32) -> Vec<String> {
+    let columns = (width / FONT_7X13.character_size.width) as usize;
+    let mut lines = Vec::new();
+    for line in text.lines() {
+        let mut rest = Vec::from_iter(line.chars());
+        while rest.len() > columns {
+            let space = rest[..=columns].iter().rposition(|&letter| letter == ' ');
+            lines.push(
+                rest.drain(..space.map_or(columns, |space| space + 1))
+                    .collect(),
+            );
+        }
+        lines.push(rest.into_iter().collect());
+    }
+    lines
 }
 
 pub(super) fn draw_notice(canvas: &mut Canvas, text: &str) {
@@ -152,7 +222,7 @@ fn draw_status(canvas: &mut Canvas, board: &GoBoard, status: &Status) {
         write(canvas, at(9, 353), &format!("UART {text}"), SILKSCREEN);
     }
     write(canvas, at(9, 366), &status.note, AMBER);
-    write(canvas, at(9, 400), KEYS, FADED);
+    write(canvas, at(9, 392), KEYS, FADED);
 }
 
 /// A place on the panel.

@@ -23,7 +23,7 @@ use crate::graph::{Bit, Graph, Node};
 use crate::netlist::json::{Cell, Net};
 use crate::{Direction, Netlist, Options};
 use events::{Events, Storage};
-pub use names::path;
+pub use names::{is_public, path};
 use nets::{Driver, Loop, Part};
 
 /// What a cell is, as far as lowering goes.

@@ -1,5 +1,7 @@
 //! A circuit that is running.
 
+mod log;
+mod resume;
 mod signals;
 mod wasm;
 
@@ -13,6 +15,7 @@ use crate::interpreter::{Interpreter, View};
 use crate::kernel::{Kernel, Plan};
 use crate::tuning::{BLOCK, Path, Tuner, Tuning};
 use crate::{Direction, Netlist, lower};
+pub use log::Log;
 pub use signals::{Signal, SignalInfo};
 
 /// Block RAM reads zero for 3 microseconds after configuration: this many clocks at 25 MHz.

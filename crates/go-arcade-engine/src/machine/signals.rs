@@ -19,6 +19,11 @@ pub struct Signal {
 }
 
 impl Signal {
+    /// As the design has it, which may differ from the name asked for by a final `.q`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// In bits.
     pub fn width(&self) -> usize {
         self.bits.len()
@@ -75,9 +80,9 @@ impl Machine {
     /// The signal at a dotted path. A register answers with or without a final `.q`.
     pub fn signal(&self, name: &str) -> Result<Signal> {
         let circuit = &self.compiled.circuit;
-        let bits = (circuit.signals.get(name))
-            .or_else(|| circuit.signals.get(&format!("{name}.q")))
-            .or_else(|| circuit.signals.get(name.strip_suffix(".q")?))
+        let (name, bits) = (circuit.signals.get_key_value(name))
+            .or_else(|| circuit.signals.get_key_value(&format!("{name}.q")))
+            .or_else(|| circuit.signals.get_key_value(name.strip_suffix(".q")?))
             .ok_or_else(|| not_found("signal", name, circuit.signals.keys()))?;
         Ok(self.signal_of(name, bits.as_slice().into()))
     }

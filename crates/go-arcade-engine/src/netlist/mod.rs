@@ -3,6 +3,7 @@
 mod cache;
 mod complaints;
 mod drivers;
+mod log;
 mod memories;
 mod respell;
 mod size;
@@ -10,15 +11,18 @@ mod sources;
 mod tokens;
 mod yosys;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use go_arcade_toolchain::Toolchain;
 
+use crate::lower::{is_public, path};
 pub(crate) use go_arcade_toolchain::json;
 pub use json::Direction;
-use json::{Module, Net};
+use json::{Module, Net, Wire};
+pub use log::Trigger;
 use sources::Sources;
 pub use sources::read_text;
 pub use tokens::Outline;
@@ -87,6 +91,16 @@ impl Netlist {
     /// What is probably a mistake in the Verilog, or would differ on the chip.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// The wires that the Verilog names, by the names of their signals.
+    pub fn wires(&self) -> BTreeMap<String, &Wire> {
+        let wires = self
+            .module
+            .netnames
+            .iter()
+            .filter(|(name, _)| is_public(name));
+        wires.map(|(name, wire)| (path(name), wire)).collect()
     }
 
     /// The nets that have a resistor, with the level that it gives while nothing else drives them.

@@ -223,7 +223,7 @@ impl Reader<'_, '_> {
             "hierarchy -top {top}; {CHECK}; {forget} insbuf i:* o:* %i; proc -noopt; {simplify} \
              design -push-copy; opt_expr t:$meminit*; delete t:$meminit*; insbuf; {FLATTEN}; \
              memory_collect; json -o {buffered} {top}; design -pop; \
-             opt_expr -keepdc; {FLATTEN}; json -o {contents} {top}/t:$meminit* {top}/i:*; \
+             opt_expr -keepdc; {FLATTEN}; json -o {contents} {top}/t:$meminit* {top}/x:*; \
              memory_collect; json -o {netlist} {top}"
         )
     }
@@ -288,7 +288,7 @@ impl Reader<'_, '_> {
             memories::copy_contents(&module, &mut buffered);
             module = buffered;
         }
-        if dialect != Dialect::Slang {
+        if dialect != Dialect::Slang && module.cells.values().any(|cell| cell.kind == "$mem_v2") {
             memories::fill_in_written_order(&mut module, &load("contents.json")?, &mut warnings);
         }
         memories::start_at_zero(&mut module, &mut warnings);

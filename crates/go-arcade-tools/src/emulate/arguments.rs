@@ -12,7 +12,7 @@ use go_arcade_toolchain::Toolchain;
 #[derive(Parser)]
 #[command(name = "emulate", version)]
 pub(crate) struct Arguments {
-    /// The design to play [default: the last in the list]
+    /// The design to play, or the folder of a Verilog project [default: the last design]
     #[arg(conflicts_with = "verilog")]
     pub design: Option<String>,
 
@@ -25,7 +25,7 @@ pub(crate) struct Arguments {
     /// Open the window at this many times its natural size
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=8))]
     pub scale: u8,
-    /// Add switch bounce, block RAM that starts dead, and garbage from colliding reads
+    /// Add switch bounce, and vary the keyboard's speed
     #[arg(long)]
     pub harsh: bool,
     /// Seed the switch bounce of --harsh
@@ -36,24 +36,13 @@ pub(crate) struct Arguments {
     pub toolchain: Toolchain,
 
     /// Run these Verilog or SystemVerilog files instead of a design
-    #[arg(long, value_name = "FILE", num_args = 1.., requires = "pcf", help_heading = "Your own Verilog")]
+    #[arg(long, value_name = "FILE", num_args = 1.., help_heading = "Your own Verilog")]
     pub verilog: Vec<PathBuf>,
-    /// The top module
-    #[arg(
-        long,
-        value_name = "NAME",
-        default_value = "top",
-        requires = "verilog",
-        help_heading = "Your own Verilog"
-    )]
-    pub top: String,
-    /// The pin file
-    #[arg(
-        long,
-        value_name = "FILE",
-        requires = "verilog",
-        help_heading = "Your own Verilog"
-    )]
+    /// The top module [default: top, or the one that no other uses]
+    #[arg(long, value_name = "NAME", help_heading = "Your own Verilog")]
+    pub top: Option<String>,
+    /// The pin file [default: the one in the folder]
+    #[arg(long, value_name = "FILE", help_heading = "Your own Verilog")]
     pub pcf: Option<PathBuf>,
 
     /// Play a script: one `FRAME press|release NAME` a line
@@ -118,9 +107,17 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     #[arg(conflicts_with_all = [
         "headless", "frames", "scale", "seed", "uart_in", "json", "png", "gif", "wav", "record",
-        "vcd", "list_signals",
+        "vcd", "list_signals", "show",
     ])]
     pub web: Option<PathBuf>,
+    /// Show these signals' values beside the picture, or print them at the end, with commas between
+    #[arg(
+        long,
+        value_name = "NAMES",
+        value_delimiter = ',',
+        help_heading = "Output"
+    )]
+    pub show: Vec<String>,
     /// Print the name and width of every signal, and stop
     #[arg(long, help_heading = "Output")]
     pub list_signals: bool,
@@ -152,7 +149,8 @@ impl Arguments {
     }
 
     /// Refuses, before anything runs, what would lose a file or record nothing.
-    pub fn check(&self) -> Result<()> {
+    /// `read` are the files that the design is made from, as far as they are known.
+    pub fn check(&self, read: &[PathBuf]) -> Result<()> {
         if let (Some(range), Some(frames)) = (&self.vcd_frames, self.frames) {
             ensure!(
                 range.start < u64::from(frames),
@@ -186,10 +184,9 @@ impl Arguments {
                     path.display()
                 );
             }
-            // Included files and memory files are inputs too, though no option names them.
-            let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+            let exists = file.is_file();
             ensure!(
-                !path.is_file() || !SOURCE_EXTENSIONS.iter().any(|&known| extension == known),
+                !(exists && (is_source(path) || read.iter().any(|other| identity(other) == file))),
                 "--{option} would overwrite the source file {}: choose another name",
                 path.display()
             );
@@ -199,7 +196,13 @@ impl Arguments {
     }
 }
 
-const SOURCE_EXTENSIONS: [&str; 9] = ["v", "vh", "sv", "svh", "hex", "mem", "bin", "pcf", "rs"];
+/// By its extension.
+pub(super) fn is_source(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    ["v", "vh", "sv", "svh", "hex", "mem", "bin", "pcf", "rs"]
+        .iter()
+        .any(|&known| extension == known)
+}
 
 /// One spelling of a path, whether or not the file exists yet.
 fn identity(path: &Path) -> PathBuf {

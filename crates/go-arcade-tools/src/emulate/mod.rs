@@ -1,26 +1,32 @@
 //! The `emulate` command.
 
+mod apio;
 mod arguments;
 mod live;
 pub(crate) mod load;
+mod project;
+mod reload;
 mod session;
 #[cfg(test)]
 mod tests;
 mod web;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Parser;
-use go_arcade_emulator::{Circuit, GoBoard, Line, Script};
+use go_arcade_emulator::{Circuit, GoBoard, Line, Script, Waves};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::{Catalog, exit};
+use crate::{Catalog, Design, exit};
 pub(crate) use arguments::Arguments;
+use load::Flash;
+use project::{Given, Project};
+use reload::{CargoTarget, Origin};
 use session::Session;
 
 /// About six seconds at 115200 baud.
@@ -38,6 +44,8 @@ struct Report {
     vga_signal: bool,
     vga_faults: Vec<String>,
     uart: String,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    shown: BTreeMap<String, String>,
 }
 
 /// Runs `emulate` with the process's arguments.
@@ -46,53 +54,124 @@ pub fn emulate(catalog: &Catalog) -> ExitCode {
 }
 
 pub(crate) fn run(catalog: &Catalog, arguments: &Arguments, out: &mut dyn Write) -> Result<()> {
-    arguments.check()?;
+    if let Some(folder) = std::env::var_os(reload::EXPORT) {
+        return load::export(
+            catalog,
+            named_design(catalog, arguments)?,
+            Path::new(&folder),
+        );
+    }
+    arguments.check(&[])?;
     let script = arguments.script.as_deref().map(Script::load).transpose()?;
     let uart_in = arguments.uart_in.as_deref().map(read_uart_in).transpose()?;
-    let (names, flash) = load_flash(catalog, arguments)?;
-    for warning in flash.iter().flat_map(Circuit::warnings) {
-        eprintln!("warning: {warning}");
-    }
+    let (mut flash, origin) = load_flash(catalog, arguments)?;
+    arguments.check(&flash.files)?;
+    warn(&flash);
     if let Some(path) = &arguments.web {
-        return web::write(path, catalog, arguments, &names, flash, script);
+        let is_verilog = matches!(origin, Some(Origin::Verilog(_)));
+        let design = named_design(catalog, arguments)
+            .ok()
+            .filter(|_| !is_verilog);
+        return web::write(
+            path,
+            design,
+            arguments,
+            &flash.names,
+            flash.circuits,
+            script,
+        );
     }
-    let mut board = GoBoard::new(flash, arguments.settings());
+    let waves = arguments
+        .vcd
+        .as_ref()
+        .map(|_| Waves::choose(&flash.circuits, &arguments.signals));
+    let waves = waves.transpose()?;
+    waves
+        .iter()
+        .try_for_each(|waves| waves.probe(&mut flash.circuits))?;
+    let mut board = GoBoard::new(flash.circuits, arguments.settings());
     if arguments.list_signals {
         return print(out, &list_signals(&board));
     }
+    for name in &arguments.show {
+        board.check_name(name)?;
+    }
     board.send(Line::Uart, &uart_in.unwrap_or_default());
 
-    let mut session = Session::new(board, script.unwrap_or_default(), arguments)?;
-    if arguments.headless {
-        run_headless(&mut session, arguments.frames.unwrap_or_default().into())?;
+    let mut session = Session::new(
+        board,
+        flash.names,
+        script.unwrap_or_default(),
+        waves.as_ref(),
+        arguments,
+    )?;
+    let played = if arguments.headless {
+        run_headless(&mut session, arguments.frames.unwrap_or_default().into())
     } else {
-        let title = format!("{} on a Go Board", names[0]);
-        live::play(&mut session, &title, arguments.scale.into())?;
+        let watch = |origin| reload::watch(origin, flash.files, arguments.toolchain, waves);
+        live::play(&mut session, arguments, origin.map(watch))
+    };
+    // A window that never opened leaves no file, and one that breaks loses none.
+    if session.clocks == 0 && played.is_err() {
+        return played;
     }
-    let report = report(&session, &names);
+    let report = report(&session, arguments);
     let saved = session.finish();
     if arguments.json {
         print(out, &serde_json::to_string(&report)?)?;
     } else if arguments.headless {
         print(out, &summary(&report))?;
     }
-    saved
+    match (played, saved) {
+        (Err(first), Err(second)) => Err(anyhow!("{first:#}\nerror: {second:#}")),
+        (played, saved) => played.and(saved),
+    }
 }
 
-/// The name and the circuit of each image.
-fn load_flash(catalog: &Catalog, arguments: &Arguments) -> Result<(Vec<String>, Vec<Circuit>)> {
-    let (toolchain, harsh) = (arguments.toolchain, arguments.harsh);
-    if let Some(pcf) = &arguments.pcf {
-        let circuit = load::verilog(&arguments.verilog, &arguments.top, pcf, toolchain, harsh)?;
-        return Ok((vec![arguments.top.clone()], vec![circuit]));
+/// The design that the arguments name, and where to load it from again, if that is known.
+fn load_flash(catalog: &Catalog, arguments: &Arguments) -> Result<(Flash, Option<Origin>)> {
+    let design = named_design(catalog, arguments);
+    let folder = Path::new(arguments.design.as_deref().unwrap_or_default());
+    if !arguments.verilog.is_empty() || design.is_err() && folder.is_dir() {
+        let given = Given {
+            folder: folder.to_owned(),
+            files: arguments.verilog.clone(),
+            top: arguments.top.clone(),
+            pin_file: arguments.pcf.clone(),
+        };
+        let flash = load::verilog(&Project::find(&given)?, arguments.toolchain)?;
+        return Ok((flash, Some(Origin::Verilog(given))));
     }
-    let design = match &arguments.design {
-        Some(name) => catalog.design(name)?,
-        None => catalog.default_design()?,
-    };
-    let names = design.images.iter().map(|image| image.name.clone());
-    let flash = load::design(catalog, design, toolchain, harsh)?;
-    Ok((names.collect(), flash))
+    let design = design.map_err(|error| anyhow!("{error}, or name a Verilog project's folder"))?;
+    ensure!(
+        arguments.top.is_none() && arguments.pcf.is_none(),
+        "--top and --pcf go with --verilog, or with a Verilog project's folder"
+    );
+    let mut flash = load::design(catalog, design, arguments.toolchain)?;
+    let target = CargoTarget::of_this_program();
+    flash
+        .files
+        .extend(target.iter().flat_map(CargoTarget::files));
+    Ok((flash, target.map(Origin::Rust)))
+}
+
+fn named_design<'a>(catalog: &'a Catalog, arguments: &Arguments) -> Result<&'a Design> {
+    match &arguments.design {
+        Some(name) => catalog.design(name),
+        None => catalog.default_design(),
+    }
+}
+
+fn warn(flash: &Flash) {
+    for warning in flash.circuits.iter().flat_map(Circuit::warnings) {
+        eprintln!("warning: {warning}");
+    }
+}
+
+/// Each signal's name and value.
+fn values(board: &GoBoard, names: &[String]) -> Vec<(String, String)> {
+    let value = |name: &String| (name.clone(), board.show(name).unwrap_or("-".into()));
+    names.iter().map(value).collect()
 }
 
 fn read_uart_in(path: &Path) -> Result<Vec<u8>> {
@@ -116,7 +195,7 @@ fn run_headless(session: &mut Session, frames: u64) -> Result<()> {
     let progress = ProgressBar::new(frames).with_style(style);
     let mut next_line_seconds = 5;
     while !session.is_over() {
-        session.run_frame()?;
+        session.run_frame();
         for warning in session.take_warnings() {
             progress.suspend(|| eprintln!("{warning}"));
         }
@@ -140,19 +219,20 @@ fn list_signals(board: &GoBoard) -> String {
     Vec::from_iter(lines.collect::<BTreeSet<_>>()).join("\n")
 }
 
-fn report(session: &Session, image_names: &[String]) -> Report {
+fn report(session: &Session, arguments: &Arguments) -> Report {
     let board = &session.board;
-    let mhz = board.clock() as f64 / session.busy.as_secs_f64().max(1e-9) / 1e6;
+    let mhz = session.clocks as f64 / session.busy.as_secs_f64().max(1e-9) / 1e6;
     let faults = board.monitor().faults().iter();
     Report {
         frames: board.frame(),
         digits: board.lamps().digits(),
         leds: board.lamps().leds(),
         simulated_mhz: (mhz * 10.0).round() / 10.0,
-        image: image_names[board.image()].clone(),
+        image: session.image_names[board.image()].clone(),
         vga_signal: board.monitor().has_signal(),
         vga_faults: faults.map(ToString::to_string).collect(),
         uart: String::from_utf8_lossy(&board.uart_output()).into_owned(),
+        shown: values(board, &arguments.show).into_iter().collect(),
     }
 }
 
@@ -165,6 +245,12 @@ fn summary(report: &Report) -> String {
     if !report.uart.is_empty() {
         text += &format!(", UART {:?}", report.uart);
     }
+    text.extend(
+        report
+            .shown
+            .iter()
+            .map(|(name, value)| format!("\n{name} = {value}")),
+    );
     text
 }
 

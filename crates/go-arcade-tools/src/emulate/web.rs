@@ -8,12 +8,12 @@ use go_arcade_emulator::{Circuit, OutputFile, Script};
 use go_arcade_web::{Controls, Image, Page};
 
 use super::Arguments;
-use crate::Catalog;
+use crate::Design;
 
 /// `names` are those of the images in `flash`. The user's `script` plays the first.
 pub(super) fn write(
     path: &Path,
-    catalog: &Catalog,
+    design: Option<&Design>,
     arguments: &Arguments,
     names: &[String],
     flash: Vec<Circuit>,
@@ -27,9 +27,9 @@ pub(super) fn write(
     }));
     flash[0].scripts.extend(script);
     let mut controls = Controls::Unknown;
-    if arguments.verilog.is_empty() {
+    if let Some(design) = design {
         controls = Controls::Console;
-        for (image, source) in flash.iter_mut().zip(&catalog.design(title)?.images) {
+        for (image, source) in flash.iter_mut().zip(&design.images) {
             image.scripts.push(Script::parse(source.play_script)?);
         }
     }

@@ -57,13 +57,12 @@ impl Player {
         static LOADED: Mutex<BTreeMap<String, Flash>> = Mutex::new(BTreeMap::new());
 
         let design = or_panic(catalog.design(design));
-        let flash = (LOADED
-            .lock()
-            .unwrap()
-            .entry(design.name.clone())
-            .or_default())
-        .clone();
-        let flash = flash.get_or_init(|| load::design(catalog, design, Toolchain::default(), true));
+        let folder = or_panic(tempfile::tempdir());
+        or_panic(load::export(catalog, design, folder.path()));
+        let key = or_panic(load::key(folder.path()));
+        let flash = LOADED.lock().unwrap().entry(key).or_default().clone();
+        let flash =
+            flash.get_or_init(|| Ok(load::import(folder.path(), Toolchain::default())?.circuits));
         let settings = Settings {
             harsh: true,
             seed,

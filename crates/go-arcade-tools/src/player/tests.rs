@@ -130,3 +130,17 @@ fn a_vga_fault_fails_the_test() {
 fn a_wait_that_never_ends_shows_the_screen() {
     probe().run_until(2, |player| player.digits() == "99");
 }
+
+#[test]
+fn two_designs_of_one_name_are_two_circuits() {
+    let mut other = catalog();
+    other.designs[0].images[0].write_verilog = Box::new(|_, path| {
+        let verilog = "module top(output [3:0] leds); assign leds = 9; endmodule";
+        Ok(std::fs::write(path, verilog)?)
+    });
+    assert_eq!(probe().leds(), [false; 4]);
+    assert_eq!(
+        Player::new(&other, "probe").leds(),
+        [true, false, false, true]
+    );
+}

@@ -1,9 +1,12 @@
+mod editing;
+mod projects;
+
 use std::fs;
 
 use clap::Parser;
 use serde_json::{Value, json};
 
-use super::{Arguments, run};
+use super::{Arguments, Given, Project, run};
 use crate::probe::{FIXTURES, catalog};
 
 struct Folder(tempfile::TempDir);
@@ -14,7 +17,9 @@ impl Folder {
     }
 
     fn with(self, name: &str, text: &str) -> Self {
-        fs::write(self.0.path().join(name), text).unwrap();
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
         self
     }
 
@@ -26,9 +31,9 @@ impl Folder {
         fs::read_dir(self.0.path()).unwrap().count()
     }
 
-    /// Runs headless, with `./` for this folder and `@` for the fixtures.
-    fn emulate(&self, arguments: &str) -> Result<String, String> {
-        let words = ["emulate", "--headless"].into_iter();
+    /// With `./` for this folder and `@` for the fixtures.
+    fn parse(&self, arguments: &str) -> Result<Arguments, String> {
+        let words = ["emulate"].into_iter();
         let words = words.chain(arguments.split_whitespace()).map(|word| {
             match (word.strip_prefix("./"), word.strip_prefix('@')) {
                 (Some(name), _) => self.0.path().join(name).into_os_string(),
@@ -36,7 +41,11 @@ impl Folder {
                 _ => word.into(),
             }
         });
-        let arguments = Arguments::try_parse_from(words).map_err(|error| error.to_string())?;
+        Arguments::try_parse_from(words).map_err(|error| error.to_string())
+    }
+
+    fn emulate(&self, arguments: &str) -> Result<String, String> {
+        let arguments = self.parse(&format!("--headless {arguments}"))?;
         let mut printed = Vec::new();
         run(&catalog(), &arguments, &mut printed).map_err(|error| format!("{error:#}"))?;
         Ok(String::from_utf8(printed).unwrap())
@@ -120,6 +129,37 @@ fn a_vcd_draws_the_clock_only_by_name() {
 }
 
 #[test]
+fn a_vcd_has_every_change_at_its_time_and_nothing_while_an_image_loads() {
+    let folder = Folder::new().with("play", "1 press sw3\n1 press sw4\n2 release sw3");
+    folder.json("pair --frames 7 --script ./play --vcd ./a.vcd --signals hsync,switches");
+    let vcd = String::from_utf8(folder.read("a.vcd")).unwrap();
+    let (mut time, mut changes) = (0, Vec::new());
+    for line in vcd.lines().filter(|line| !line.starts_with('$')) {
+        match line.strip_prefix('#') {
+            Some(stamp) => time = stamp.parse::<u64>().unwrap(),
+            None => changes.push((time, line)),
+        }
+    }
+    assert!(changes.is_sorted_by_key(|&(time, _)| time));
+    assert!(
+        changes.contains(&(16_800_000, "b1100 \"")),
+        "inputs change on the hour"
+    );
+    let falls = changes
+        .iter()
+        .filter(|change| change.1 == "0!" && (1..16_800_000).contains(&change.0));
+    let falls = Vec::from_iter(falls.map(|change| change.0));
+    assert_eq!(falls.len(), 525);
+    assert!(
+        falls
+            .windows(2)
+            .all(|pair| pair[1] - pair[0] == 800 * 40 && pair[0] % 40 == 20)
+    );
+    let unknown = changes.iter().position(|change| change.1 == "x!").unwrap();
+    assert_eq!(changes[unknown + 2], (6 * 16_800_000, "0!"));
+}
+
+#[test]
 fn mistakes_are_named_and_cost_no_file() {
     let folder = Folder::new()
         .with("play", "1 press w")
@@ -197,9 +237,12 @@ fn buttons_on_the_keyboards_pins_get_a_warning() {
     let warnings = |pin: u8| {
         let pins = format!("set_io up 65\nset_io down {pin}\nset_io lit 56");
         let folder = Folder::new().with("pad.v", verilog).with("pad.pcf", &pins);
-        let [source, pins] = ["pad.v", "pad.pcf"].map(|name| folder.0.path().join(name));
-        let circuit = super::load::verilog(&[source], "pad", &pins, Default::default(), false);
-        circuit.unwrap().warnings().concat()
+        let project = Project::find(&Given {
+            folder: folder.0.path().into(),
+            ..Given::default()
+        });
+        let flash = super::load::verilog(&project.unwrap(), Default::default());
+        flash.unwrap().circuits[0].warnings().concat()
     };
     assert!(warnings(64).contains("at 1 while idle: up."));
     assert_eq!(warnings(63), "");
