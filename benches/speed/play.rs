@@ -9,26 +9,46 @@ use go_arcade_emulator::{Circuit, FRAME_CLOCKS, GoBoard, Settings};
 use crate::Subject;
 use crate::verilator::{Model, Optimisation};
 
-/// Twenty seconds of play.
-const FRAMES: u64 = 1200;
+const FRAMES_IN_A_SECOND: usize = 60;
 
-pub fn print_table(subjects: &[Subject]) -> Result<()> {
+/// With `alone`, only the emulator runs, once.
+pub fn print_table(subjects: &[Subject], frames: u64, alone: bool) -> Result<()> {
     println!("Simulated MHz on one core, by processor time. Real time is 25.");
     println!("The emulator's includes its profiling and compiling; Verilator's has no monitor.\n");
-    println!("| Design   | Frames | Verilator | Emulator | Ratio | With --harsh |");
-    println!("|----------|-------:|----------:|---------:|------:|-------------:|");
+    println!("| Design   | Verilator | Emulator | Ratio | Worst second | With --harsh |");
+    println!("|----------|----------:|---------:|------:|-------------:|-------------:|");
     for subject in subjects {
-        let (frames, emulator) = emulate(subject, false)?;
-        let (_, harsh) = emulate(subject, true)?;
-        let verilator = verilate(subject, frames)?;
+        let times = emulate(subject, frames, false)?;
+        let mut worst = worst_second(times.get(FRAMES_IN_A_SECOND..).unwrap_or_default());
+        for image in &subject.others {
+            // A warm boot starts an image with no plan, so its first second counts.
+            worst = worst.min(worst_second(&emulate(image, frames / 2, false)?));
+        }
+        let (mut verilator, mut harsh) = (f64::NAN, f64::NAN);
+        if !alone {
+            harsh = mean_speed(&emulate(subject, frames, true)?);
+            verilator = verilate(subject, times.len() as u64 - 1)?;
+        }
+        let (name, emulator) = (&subject.name, mean_speed(&times));
+        let ratio = emulator / verilator;
         println!(
-            "| {:8} | {frames:6} | {verilator:9.1} | {emulator:8.0} | {:4.1}x | {harsh:12.0} |",
-            subject.name,
-            emulator / verilator
+            "| {name:8} | {verilator:9.1} | {emulator:8.0} | {ratio:4.1}x | {worst:12.0} | {harsh:12.0} |"
         );
     }
-    println!("\nThe pins agreed on every clock.\n");
+    if !alone {
+        println!("\nThe pins agreed on every clock.\n");
+    }
     Ok(())
+}
+
+fn mean_speed(times: &[f64]) -> f64 {
+    megahertz(times.len() as u64 - 1, times[times.len() - 1])
+}
+
+fn worst_second(times: &[f64]) -> f64 {
+    let seconds = times.windows(FRAMES_IN_A_SECOND + 1);
+    let longest = seconds.map(|times| times[FRAMES_IN_A_SECOND] - times[0]);
+    megahertz(FRAMES_IN_A_SECOND as u64, longest.fold(f64::NAN, f64::max))
 }
 
 fn megahertz(frames: u64, seconds: f64) -> f64 {
@@ -40,8 +60,8 @@ fn processor_seconds() -> f64 {
     cpu_time::ProcessTime::now().as_duration().as_secs_f64()
 }
 
-/// The frames played before any warm boot, and their speed.
-fn emulate(subject: &Subject, harsh: bool) -> Result<(u64, f64)> {
+/// The time spent by the start of each frame, and by the end of the last or a warm boot.
+fn emulate(subject: &Subject, frames: u64, harsh: bool) -> Result<Vec<f64>> {
     let start = processor_seconds();
     let circuit = Circuit::new(&subject.netlist, &subject.pins, harsh)?;
     let settings = Settings {
@@ -49,18 +69,18 @@ fn emulate(subject: &Subject, harsh: bool) -> Result<(u64, f64)> {
         ..Settings::default()
     };
     let mut board = GoBoard::new(vec![circuit], settings);
-    let mut frames = 0;
-    while frames < FRAMES {
-        for event in subject.script.at(frames) {
+    let mut times = vec![processor_seconds() - start];
+    for frame in 0..frames {
+        for event in subject.script.at(frame) {
             board.set(event.control, event.is_down);
         }
         board.run_frame();
         if board.is_loading() {
             break;
         }
-        frames += 1;
+        times.push(processor_seconds() - start);
     }
-    Ok((frames, megahertz(frames, processor_seconds() - start)))
+    Ok(times)
 }
 
 /// Verilator's speed. A second emulator runs beside it, untimed, to check each of its clocks.

@@ -33,7 +33,7 @@ pub struct Run(Child);
 fn board_module(subject: &Subject) -> Result<String> {
     let mut text = String::from(
         "module SB_WARMBOOT(input BOOT, S1, S0); endmodule\n\
-         module board(input board_clock, input [7:0] board_inputs, output [31:0] board_outputs);\n",
+         module board(input board_clock, input [7:0] board_inputs, output [63:0] board_outputs);\n",
     );
     let mut widths = BTreeMap::new();
     for pin in subject.netlist.pins() {
