@@ -36,6 +36,7 @@ impl Slot {
 }
 
 /// Up to 64 flip-flops, or the level applied to a pin from outside.
+#[derive(Clone)]
 pub struct Register {
     pub slot: Slot,
     /// What it has stored.
@@ -47,12 +48,15 @@ pub struct Register {
 }
 
 /// A power of two of words of up to 64 bits.
+#[derive(Clone)]
 pub struct Memory {
     pub first: Slot,
     pub mask: u64,
     pub initial: Vec<u64>,
     /// Whether synthesis would put it in block RAM.
     pub block: bool,
+    /// Whether the engine made it, so that it never changes.
+    pub is_table: bool,
 }
 
 impl Memory {
@@ -102,6 +106,7 @@ impl Write {
 }
 
 /// A memory as the Verilog declares it.
+#[derive(Clone)]
 pub struct NamedMemory {
     /// The memory that holds its lowest 64 bits.
     pub memory: usize,
@@ -109,6 +114,7 @@ pub struct NamedMemory {
     pub addresses: std::ops::Range<usize>,
 }
 
+#[derive(Clone)]
 pub struct Circuit {
     pub graph: Graph,
     /// The first are the pins' outside levels, in the netlist's order.
@@ -173,6 +179,7 @@ impl Circuit {
             mask: ones(width),
             initial,
             block,
+            is_table: false,
         });
         self.memories.len() - 1
     }
@@ -194,10 +201,17 @@ impl Circuit {
                 )
             };
             let table = Vec::from_iter((0..(largest + 1).next_power_of_two()).map(word));
-            let mask = word(!0);
-            let memory = self.add_memory(mask.ilog2() as usize + 1, table, false);
-            self.trace.push(self.graph.load(memory, 0, node, mask));
+            let term = self.look_up(table, node);
+            self.trace.push(term);
         }
+    }
+
+    /// The word at `address` of a new table, whose length is a power of two.
+    pub fn look_up(&mut self, table: Vec<u64>, address: Node) -> Node {
+        let mask = table.iter().fold(0, |all, word| all | word);
+        let memory = self.add_memory((mask | 1).ilog2() as usize + 1, table, false);
+        self.memories[memory].is_table = true;
+        self.graph.load(memory, 0, address, mask)
     }
 
     /// For each node, whether `roots` depend on it through any number of clocks.
@@ -235,12 +249,30 @@ impl Circuit {
         }
     }
 
+    /// The results of a clock.
+    pub fn roots(&self) -> impl Iterator<Item = Node> {
+        let registers = self.registers.iter().map(|register| register.next);
+        let writes = self.writes.iter().flat_map(|write| write.operands());
+        registers
+            .chain(writes)
+            .chain(self.trace.iter().copied())
+            .chain([self.boot])
+    }
+
+    pub fn replace_roots(&mut self, new: impl Fn(Node) -> Node) {
+        let registers = self.registers.iter_mut().map(|register| &mut register.next);
+        for root in registers.chain(&mut self.trace).chain([&mut self.boot]) {
+            *root = new(*root);
+        }
+        self.writes
+            .iter_mut()
+            .for_each(|write| *write = write.map(&new));
+    }
+
     /// Everything that a clock computes, operands first.
     pub fn logic(&self) -> Vec<Node> {
-        let registers = self.registers.iter().flat_map(|r| [r.node, r.next]);
-        let writes = self.writes.iter().flat_map(|write| write.operands());
-        let outputs = self.trace.iter().copied().chain([self.boot]);
-        self.graph.cone(registers.chain(writes).chain(outputs))
+        let registers = self.registers.iter().map(|register| register.node);
+        self.graph.cone(self.roots().chain(registers))
     }
 
     /// Gives every register and memory its place, each aligned to its size.

@@ -24,6 +24,24 @@ impl View<'_> {
         values
     }
 
+    /// The same for a kernel's graph, which may have vectors: whether each node is non-zero.
+    pub fn levels(self, cone: &[Node], fed: impl Fn(usize) -> u64) -> Vec<bool> {
+        let (mut words, mut all) = (vec![0; self.graph.len()], vec![0; self.graph.len()]);
+        for &node in cone {
+            let of = |operand: Node| all[operand.index()];
+            all[node.index()] = match self.graph.op(node) {
+                Op::Fed(clock, _) => fed(clock.into()).into(),
+                Op::Lanes(op, a, b) => op.apply(of(a), of(b)),
+                Op::Mux(condition, a, b) | Op::Guard(condition, a, b) => {
+                    of(if of(condition) != 0 { a } else { b })
+                }
+                _ => self.value(node, &words).into(),
+            };
+            words[node.index()] = all[node.index()] as u64;
+        }
+        all.into_iter().map(|value| value != 0).collect()
+    }
+
     #[inline]
     fn value(self, node: Node, values: &[u64]) -> u64 {
         self.graph.op(node).apply(values, |op| match op {

@@ -31,8 +31,12 @@
 //!    that register is still, the low bits of that counter start each block at 5 (`tuning`).
 //! 5. The **block kernel** is 32 clocks unrolled and simplified under the plan. Rules that run once
 //!    a frame fold away, pipelines become wires, and logic on still registers leaves the loop.
+//!    A timer is checked once for the whole block, and logic that follows the beam is worked out for
+//!    eight clocks at once, in 128-bit vectors (`kernel::vectors`).
 //! 6. In a long run that kernel is split into **cases** on the conditions that its clocks share,
 //!    such as blanking, and each case is simplified again.
+//! 7. A CPU that never rests runs ahead as a **core** of its own, split into cases on its state and
+//!    opcode, and feeds the block kernel of the rest (`stages`).
 //!
 //! The block kernel checks the plan before it changes anything, and hands a block that breaks it
 //! to the step kernel. So a wrong plan costs time, never correctness. When such blocks add up, as
@@ -48,6 +52,8 @@ mod kernel;
 mod lower;
 mod machine;
 mod netlist;
+mod stages;
+mod tables;
 mod tuning;
 
 pub use compare::{Change, Difference, compare};

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Binary::{self, *};
+use super::simplify::smear;
 use super::{Graph, Node, ones};
 
 /// One bit of a node.
@@ -30,6 +31,9 @@ impl Bit {
 
 /// Sums and products of wide signals go by limbs that leave room for the carry.
 const LIMB: usize = 32;
+
+/// Dividing less than this by a constant takes one 16-bit product.
+const SMALL: u64 = 1 << 12;
 
 impl Graph {
     /// Up to 64 bits as one word, least significant first.
@@ -182,9 +186,23 @@ impl Graph {
         let width = a.len();
         if width <= 64 {
             let (a, b) = (self.word(a), self.word(b));
-            let quotient = self.binary(Divide, a, b);
+            let mut quotient = self.binary(Divide, a, b);
+            let divisor = self.value(b).filter(|&divisor| divisor > 0);
+            if divisor.is_some_and(|divisor| !divisor.is_power_of_two()) {
+                // `(x - 40) / 20` has 32 bits, but is small wherever it matters.
+                let (is_small, small) = (
+                    self.with_constant(Less, a, SMALL),
+                    self.field(a, 0, SMALL - 1),
+                );
+                let quick = self.binary(Divide, small, b);
+                quotient = self.mux(is_small, quick, quotient);
+            }
             let whole = self.binary(Multiply, quotient, b);
-            let remainder = self.binary(Subtract, a, whole);
+            let remainder = match divisor {
+                Some(divisor) if divisor.is_power_of_two() => a,
+                _ => self.binary(Subtract, a, whole),
+            };
+            let remainder = self.field(remainder, 0, divisor.map_or(!0, |d| smear(d - 1)));
             return (Bit::all(quotient, width), Bit::all(remainder, width));
         }
         let divisor = [b, &[Bit::ZERO]].concat();

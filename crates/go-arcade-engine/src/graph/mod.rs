@@ -4,14 +4,18 @@
 
 mod bits;
 mod exhaustive;
+mod lanes;
 mod linear;
 mod simplify;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 pub use bits::Bit;
+pub use lanes::{LANES, Lanes, join_lanes};
 
 /// A value in a [`Graph`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,6 +68,8 @@ impl Binary {
 pub enum Op {
     Constant(u64),
     Register(u32),
+    /// The word that a core has traced on one clock of a pass, from some bit up.
+    Fed(u8, u8),
     /// The value shifted left (right if negative), then masked.
     Field(Node, i8, u64),
     Parity(Node),
@@ -78,10 +84,15 @@ pub enum Op {
         version: u16,
         address: Node,
     },
+    /// Only kernels have these two. A `Mux` in a kernel can also choose between vectors.
+    Lanes(Lanes, Node, Node),
+    /// A `Mux` of vectors that only saves work: its first value is always as good as its second.
+    Guard(Node, Node, Node),
 }
 
 impl Op {
     /// Its value, given those of the earlier nodes. `state` gives that of a register or a load.
+    /// It is 0 for an operation on vectors.
     #[inline]
     pub fn apply(self, values: &[u64], state: impl FnOnce(Op) -> u64) -> u64 {
         let of = |operand: Node| values[operand.index()];
@@ -92,17 +103,18 @@ impl Op {
             Op::Copy(a, _) => of(a),
             Op::Binary(op, a, b) => op.apply(of(a), of(b)),
             Op::Mux(condition, a, b) => of(if of(condition) != 0 { a } else { b }),
-            Op::Register(_) | Op::Load { .. } => state(self),
+            Op::Register(_) | Op::Fed(..) | Op::Load { .. } => state(self),
+            Op::Lanes(..) | Op::Guard(..) => 0,
         }
     }
 
     pub fn operands(self) -> impl Iterator<Item = Node> {
         let (nodes, count) = match self {
-            Op::Constant(_) | Op::Register(_) => ([Node::ZERO; 3], 0),
+            Op::Constant(_) | Op::Register(_) | Op::Fed(..) => ([Node::ZERO; 3], 0),
             Op::Field(a, ..) | Op::Parity(a) | Op::Copy(a, _) => ([a; 3], 1),
             Op::Load { address, .. } => ([address; 3], 1),
-            Op::Binary(_, a, b) => ([a, b, b], 2),
-            Op::Mux(condition, a, b) => ([condition, a, b], 3),
+            Op::Binary(_, a, b) | Op::Lanes(_, a, b) => ([a, b, b], 2),
+            Op::Mux(condition, a, b) | Op::Guard(condition, a, b) => ([condition, a, b], 3),
         };
         nodes.into_iter().take(count)
     }
@@ -121,6 +133,7 @@ pub struct Known {
 pub struct Graph {
     ops: Vec<Op>,
     known: Vec<Known>,
+    vectors: Vec<bool>,
     nodes: FxHashMap<Op, Node>,
 }
 
@@ -143,6 +156,7 @@ impl Graph {
         let mut graph = Graph {
             ops: Vec::new(),
             known: Vec::new(),
+            vectors: Vec::new(),
             nodes: FxHashMap::default(),
         };
         graph.constant(0);
@@ -185,6 +199,15 @@ impl Graph {
         self.add(Op::Register(register as u32), mask, 0)
     }
 
+    pub fn fed(&mut self, clock: usize) -> Node {
+        self.add(Op::Fed(clock as u8, 0), !0, 0)
+    }
+
+    /// Says that a node's value comes from elsewhere. Nothing may be built on this graph afterwards.
+    pub fn cut(&mut self, node: Node, source: Op) {
+        self.ops[node.index()] = source;
+    }
+
     pub fn load(&mut self, memory: usize, version: u16, address: Node, mask: u64) -> Node {
         let load = Op::Load {
             memory: memory as u16,
@@ -207,7 +230,24 @@ impl Graph {
             Op::Copy(a, number) => self.copy(new(a), number),
             Op::Binary(binary, a, b) => self.binary(binary, new(a), new(b)),
             Op::Mux(condition, a, b) => self.mux(new(condition), new(a), new(b)),
-            Op::Register(_) | Op::Load { .. } => unreachable!("state is the caller's to rebuild"),
+            Op::Lanes(op, a, b) => self.lanes(op, new(a), new(b)),
+            Op::Guard(needed, value, _) => self.guard(new(needed), new(value)),
+            Op::Register(_) | Op::Fed(..) | Op::Load { .. } => {
+                unreachable!("state is the caller's to rebuild")
+            }
+        }
+    }
+
+    /// `node` on other operands.
+    pub fn replace_operands(&mut self, node: Node, new: impl Fn(Node) -> Node) -> Node {
+        match self.op(node) {
+            op if op.operands().all(|operand| new(operand) == operand) => node,
+            Op::Load {
+                memory,
+                version,
+                address,
+            } => self.load(memory.into(), version, new(address), self.may(node)),
+            op => self.rebuild(op, new),
         }
     }
 
@@ -221,6 +261,17 @@ impl Graph {
             }
         }
         self.nodes().filter(|node| seen[node.index()]).collect()
+    }
+
+    /// The part of a small cone that comes after `edge`.
+    pub fn cone_within(&self, roots: impl IntoIterator<Item = Node>, edge: &[Node]) -> Vec<Node> {
+        let (mut seen, mut pending) = (BTreeSet::new(), Vec::from_iter(roots));
+        while let Some(node) = pending.pop() {
+            if !edge.contains(&node) && seen.insert(node) {
+                pending.extend(self.op(node).operands());
+            }
+        }
+        Vec::from_iter(seen)
     }
 
     /// For each node, whether it is computed from one that `marked` picks.
@@ -241,6 +292,11 @@ impl Graph {
     fn add(&mut self, op: Op, may: u64, must: u64) -> Node {
         let op = if may == must { Op::Constant(must) } else { op };
         *self.nodes.entry(op).or_insert_with(|| {
+            self.vectors.push(match op {
+                Op::Lanes(op, ..) => op.gives_vector(),
+                Op::Mux(_, a, _) | Op::Guard(_, a, _) => self.vectors[a.index()],
+                _ => false,
+            });
             self.ops.push(op);
             self.known.push(Known { may, must });
             Node(self.ops.len() as u32 - 1)

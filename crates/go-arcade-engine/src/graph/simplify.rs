@@ -7,7 +7,7 @@ use super::Binary::{self, *};
 use super::{Graph, Known, Node, Op, ones, shifted};
 
 /// Every bit up to the highest that is set.
-fn smear(value: u64) -> u64 {
+pub fn smear(value: u64) -> u64 {
     ones(64 - value.leading_zeros() as usize)
 }
 
@@ -176,6 +176,17 @@ impl Graph {
             Multiply if b == 0 => Node::ZERO,
             Multiply if b.is_power_of_two() => self.field(a, b.trailing_zeros() as i8, !0),
             Divide if b.is_power_of_two() => self.field(a, -(b.trailing_zeros() as i8), !0),
+            Divide if b > may => Node::ZERO,
+            Divide if b > 0 => {
+                // From 16 up, since vectors can take the upper half of a product.
+                let exact =
+                    |&shift: &u32| u128::from(b - (1 << shift) % b) * u128::from(may) < 1 << shift;
+                let shift = (16..64).find(exact)?;
+                let reciprocal = (1_u64 << shift).div_ceil(b);
+                may.checked_mul(reciprocal)?;
+                let product = self.with_constant(Multiply, a, reciprocal);
+                self.field(product, -(shift as i8), smear(may / b))
+            }
             ShiftLeft => self.field(a, (b % 64) as i8, !0),
             ShiftRight => self.field(a, -((b % 64) as i8), !0),
             Equal if b & !may != 0 || must & !b != 0 => Node::ZERO,

@@ -1,20 +1,22 @@
 //! Splits a pass into cases, on conditions that many of its clocks share.
 //!
-//! In a video circuit those are such as "in blanking" and "no sprite here". Each case is the whole
-//! pass again, simplified for one set of answers, so a few branches replace dozens of multiplexers.
+//! In a video circuit those are such as "in blanking" and "no sprite here", and in a CPU they are
+//! its state and its opcode. Each case is the whole pass again, simplified for one set of answers,
+//! so a few branches replace dozens of multiplexers.
 
 use rustc_hash::FxHashMap;
 
 use super::program::{Program, Statement, order_loads};
 use super::schedule::Schedule;
-use crate::graph::{Graph, Node, Op};
+use crate::graph::{Binary, Graph, Node, Op};
 
-/// How many conditions are tried, and the fewest users that one must have.
+/// How many conditions are tried for each split.
 const CONDITIONS: usize = 12;
+/// In a pass of many clocks, the fewest users that a condition must have.
 const FEWEST_USERS: usize = 4;
 /// A split must save this many operations of a mean pass for each one that it adds.
 const WORTH_A_SPLIT: f64 = 0.006;
-const COST_OF_A_TEST: f64 = 4.0;
+const COST_OF_A_TEST: f64 = 3.0;
 
 /// Some conditions, with their levels.
 type Answers = Vec<(Node, bool)>;
@@ -51,6 +53,8 @@ struct Splitter<'a> {
     /// The nodes that vary and that the pass needs.
     cone: Vec<Node>,
     conditions: Vec<Node>,
+    /// The node of each register whose `Set` may be left out. A copy of them all would undo that.
+    presents: FxHashMap<usize, Node>,
 }
 
 /// Grows `program` by about `budget` operations at most, and says how many a mean pass is spared.
@@ -95,23 +99,28 @@ impl<'a> Splitter<'a> {
         let graph = &program.graph;
         let mut cone = graph.cone(body(program).flat_map(Statement::all_operands));
         cone.retain(|node| program.varies[node.index()]);
-        let mut users = vec![0; graph.len()];
-        let operands = cone.iter().flat_map(|&node| graph.op(node).operands());
-        for node in operands.chain(body(program).flat_map(Statement::all_operands)) {
-            users[node.index()] += 1;
-        }
         let after_store = graph.after_stores();
         let mut conditions = cone.clone();
-        conditions.retain(|&node| {
-            let is_shared = users[node.index()] >= FEWEST_USERS;
-            is_shared && graph.may(node) == 1 && !after_store[node.index()]
-        });
-        conditions.sort_by_key(|node| std::cmp::Reverse(users[node.index()]));
-        conditions.truncate(CONDITIONS);
+        conditions.retain(|&node| graph.may(node) == 1 && !after_store[node.index()]);
+        // One clock has so many multiplexers that their own branches save little.
+        let frequencies = match program.clocks {
+            1 => vec![1.0; graph.len()],
+            _ => Schedule::new(program).frequencies,
+        };
+        let sets_later = program.sets_later();
+        let present = |&node: &Node| match graph.op(node) {
+            Op::Register(index) => Some((index as usize, node)),
+            _ => None,
+        };
         Splitter {
+            presents: cone
+                .iter()
+                .filter(|_| !sets_later)
+                .filter_map(present)
+                .collect(),
             program,
             samples,
-            frequencies: Schedule::new(program).frequencies,
+            frequencies,
             graph: graph.clone(),
             odds: FxHashMap::default(),
             cone,
@@ -125,14 +134,51 @@ impl<'a> Splitter<'a> {
         self.samples.iter().filter(fits).count() as f64 / self.samples.len() as f64
     }
 
+    /// The conditions that decide most in a case.
+    fn open_conditions(&mut self, answers: &Answers) -> Vec<Node> {
+        self.graph = self.program.graph.clone();
+        let new = self.specialise(answers, None);
+        let roots = Vec::from_iter(
+            self.renamed(body(self.program), &new)
+                .iter()
+                .flat_map(Statement::all_operands),
+        );
+        let mut users = vec![0; self.graph.len()];
+        let cone = self.graph.cone(roots.clone()).into_iter();
+        for node in cone
+            .flat_map(|node| self.graph.op(node).operands())
+            .chain(roots)
+        {
+            users[node.index()] += 1;
+        }
+        let fewest = FEWEST_USERS.min(self.program.clocks);
+        let mut ranked = Vec::new();
+        for &node in &self.conditions {
+            let count = std::mem::take(&mut users[new[node.index()].index()]);
+            if count >= fewest && self.graph.value(new[node.index()]).is_none() {
+                // Of many opcodes, the commonest are tried.
+                let share = self.share(&[&answers[..], &[(node, true)]].concat());
+                ranked.push((
+                    node,
+                    count as f64 * if fewest == 1 { share + 0.01 } else { 1.0 },
+                ));
+            }
+        }
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        ranked
+            .iter()
+            .take(CONDITIONS)
+            .map(|entry| entry.0)
+            .collect()
+    }
+
     fn best_split(&mut self, answers: &Answers, whole: Cost) -> Option<Split> {
         let work = self.share(answers) * (whole.work - COST_OF_A_TEST);
+        if work < 4.0 * WORTH_A_SPLIT * whole.size as f64 {
+            return None;
+        }
         let mut splits = Vec::new();
-        for condition in self.conditions.clone() {
-            let is_open = answers.iter().all(|answer| answer.0 != condition);
-            if !is_open || work < 4.0 * WORTH_A_SPLIT * whole.size as f64 {
-                continue;
-            }
+        for condition in self.open_conditions(answers) {
             let mut saved = work;
             let cases = [true, false].map(|level| {
                 let answers = [&answers[..], &[(condition, level)]].concat();
@@ -159,7 +205,7 @@ impl<'a> Splitter<'a> {
     /// Takes each node to run as often as the one that it was made from.
     fn cost(&mut self, answers: &Answers) -> Cost {
         let new = self.specialise(answers, None);
-        let statements = renamed(body(self.program), &new);
+        let statements = self.renamed(body(self.program), &new);
         let mut frequencies = vec![None; self.graph.len()];
         for node in self.cone.iter().rev() {
             frequencies[new[node.index()].index()] = Some(self.frequencies[node.index()]);
@@ -192,7 +238,7 @@ impl<'a> Splitter<'a> {
                 let odds = (high as f64 + 0.5) / (samples.len() + 1) as f64;
                 self.odds.insert(new[node.index()], odds);
             }
-            return order_loads(&self.graph, renamed(body(self.program), &new));
+            return order_loads(&self.graph, self.renamed(body(self.program), &new));
         }
         let arms = [true, false].map(|level| {
             let chosen = cases
@@ -208,12 +254,20 @@ impl<'a> Splitter<'a> {
     fn specialise(&mut self, answers: &Answers, number: Option<u16>) -> Vec<Node> {
         let graph = &mut self.graph;
         let mut new = Vec::from_iter(self.program.graph.nodes());
+        let mut known = FxHashMap::default();
+        for &(condition, level) in answers {
+            known.insert(condition, graph.constant(level.into()));
+            if let (Op::Binary(Binary::Equal, a, b), true) = (graph.op(condition), level)
+                && graph.value(b).is_some()
+            {
+                known.insert(a, b);
+            }
+        }
         for &node in &self.cone {
-            let answer = answers.iter().find(|answer| answer.0 == node);
             let op = graph.op(node);
-            new[node.index()] = match (op, answer, number) {
-                (_, Some(&(_, level)), _) => graph.constant(level.into()),
-                (Op::Register(_), _, Some(number)) => graph.copy(node, number),
+            new[node.index()] = match (op, known.get(&node), number) {
+                (_, Some(&value), _) => value,
+                (Op::Register(_) | Op::Fed(..), _, Some(number)) => graph.copy(node, number),
                 (
                     Op::Load {
                         memory,
@@ -234,6 +288,38 @@ impl<'a> Splitter<'a> {
         }
         new
     }
+
+    fn renamed<'b>(
+        &self,
+        statements: impl Iterator<Item = &'b Statement>,
+        new: &[Node],
+    ) -> Vec<Statement> {
+        let of = |node: Node| new[node.index()];
+        let mut result = Vec::new();
+        for statement in statements {
+            result.push(match *statement {
+                Statement::Trace(clock, word) => Statement::Trace(clock, of(word)),
+                Statement::Store(write, ended) => Statement::Store(write.map(of), ended),
+                Statement::Set(register, next)
+                    if self.presents.get(&register).map(|&node| of(node)) == Some(of(next)) =>
+                {
+                    continue;
+                }
+                Statement::Set(register, next) => Statement::Set(register, of(next)),
+                Statement::SetLater(register, next) => Statement::SetLater(register, of(next)),
+                Statement::If(condition, ref arms) => {
+                    let arms = arms.each_ref().map(|arm| self.renamed(arm.iter(), new));
+                    result.extend(Statement::choose(of(condition), arms));
+                    continue;
+                }
+                Statement::Commit => Statement::Commit,
+                Statement::Require(_) | Statement::Evaluate(_) => {
+                    unreachable!("not part of a body")
+                }
+            });
+        }
+        result
+    }
 }
 
 fn agree(levels: &[bool], answers: &Answers) -> bool {
@@ -249,25 +335,4 @@ fn is_check(statement: &Statement) -> bool {
 fn body(program: &Program) -> impl Iterator<Item = &Statement> {
     let is_work = |s: &&Statement| !is_check(s) && !matches!(s, Statement::Evaluate(_));
     program.statements.iter().filter(is_work)
-}
-
-fn renamed<'a>(statements: impl Iterator<Item = &'a Statement>, new: &[Node]) -> Vec<Statement> {
-    let of = |node: Node| new[node.index()];
-    let mut result = Vec::new();
-    for statement in statements {
-        result.push(match *statement {
-            Statement::Trace(clock, word) => Statement::Trace(clock, of(word)),
-            Statement::Store(write, ended) => Statement::Store(write.map(of), ended),
-            Statement::Set(register, next) => Statement::Set(register, of(next)),
-            Statement::SetLater(register, next) => Statement::SetLater(register, of(next)),
-            Statement::If(condition, ref arms) => {
-                let arms = arms.each_ref().map(|arm| renamed(arm.iter(), new));
-                result.extend(Statement::choose(of(condition), arms));
-                continue;
-            }
-            Statement::Commit => Statement::Commit,
-            Statement::Require(_) | Statement::Evaluate(_) => unreachable!("not part of a body"),
-        });
-    }
-    result
 }

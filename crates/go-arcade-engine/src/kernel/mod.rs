@@ -1,10 +1,12 @@
 //! Native code, or WebAssembly, that runs a circuit.
 
 mod cases;
+mod checks;
 mod emit;
 mod program;
 mod schedule;
 mod unroll;
+mod vectors;
 
 use anyhow::Result;
 use cranelift_jit::{JITBuilder, JITModule};

@@ -11,7 +11,7 @@ use crate::graph::{Graph, Node, Op};
 pub enum Statement {
     /// Leaves the kernel unless the value is 1. These come first, so nothing has changed yet.
     Require(Node),
-    /// The word for one of the pass's clocks.
+    /// The word for one of the pass's clocks, or a vector of that and the next.
     Trace(usize, Node),
     /// A write whose enable is known to be on, and the version of the memory that it ends.
     Store(Write, u16),
@@ -91,6 +91,7 @@ impl Program {
         let varies = graph.downstream(|op| match op {
             Op::Register(index) => registers.contains(&index),
             Op::Load { memory, .. } => memories.contains(&memory),
+            Op::Fed(..) => true,
             _ => false,
         });
         Program {
@@ -141,6 +142,19 @@ impl Program {
             }
         }
         Program::new(graph, clocks, statements)
+    }
+
+    pub fn sets_later(&self) -> bool {
+        let mut found = false;
+        for statement in &self.statements {
+            statement.walk(&mut |inner| found |= matches!(inner, Statement::SetLater(..)));
+        }
+        found
+    }
+
+    /// Every node that the statements use, operands first.
+    pub fn cone(&self) -> Vec<Node> {
+        (self.graph).cone(self.statements.iter().flat_map(Statement::all_operands))
     }
 
     /// Roughly the instructions in the loop, whether they run or not.

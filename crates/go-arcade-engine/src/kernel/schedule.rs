@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::program::{Program, Statement};
-use crate::graph::{Node, Op};
+use crate::graph::{Lanes, Node, Op};
 
 /// The code before the loop, which holds everything else.
 const ENTRY: usize = 0;
@@ -12,6 +12,8 @@ pub const LOOP: usize = 1;
 
 /// A multiplexer becomes a branch if that skips this many operations on average.
 const WORTH_A_BRANCH: f64 = 2.5;
+/// A guard must also pay for its test, which is harder to predict.
+const WORTH_A_GUARD: f64 = 8.0;
 
 /// A stretch of code that runs as a whole or not at all.
 #[derive(Default)]
@@ -40,7 +42,10 @@ pub struct Schedule {
 
 /// Constants and registers are fetched wherever they are needed.
 pub fn is_leaf(op: Op) -> bool {
-    matches!(op, Op::Constant(_) | Op::Register(_))
+    matches!(
+        op,
+        Op::Constant(_) | Op::Register(_) | Op::Fed(..) | Op::Lanes(Lanes::Constant, ..)
+    )
 }
 
 /// Whether a statement runs once, before the loop.
@@ -55,7 +60,11 @@ impl Schedule {
             let arms = &trial.regions[trial.branches[&node]..][..2];
             let condition = program.graph.op(node).operands().next();
             let [high, low] = program.odds(condition.expect("a multiplexer has operands"));
-            arms[0].weight as f64 * low + arms[1].weight as f64 * high >= WORTH_A_BRANCH
+            let skipped = arms[0].weight as f64 * low + arms[1].weight as f64 * high;
+            match program.graph.op(node) {
+                Op::Guard(..) => skipped >= WORTH_A_GUARD,
+                _ => skipped >= WORTH_A_BRANCH || program.graph.is_vector(node),
+            }
         })
     }
 
@@ -89,7 +98,15 @@ impl Schedule {
             }
             let home = schedule.place(node, program.varies[node.index()]);
             let mut regions = [home; 3];
-            if let Op::Mux(condition, ..) = op
+            if let Op::Guard(_, value, _) = op
+                && !branches(node)
+            {
+                schedule.frequencies[node.index()] = 0.0;
+                schedule.uses[value.index()].push(home);
+                first_users[value.index()] = Some(node);
+                continue;
+            }
+            if let Op::Mux(condition, ..) | Op::Guard(condition, ..) = op
                 && branches(node)
             {
                 // It can share a later multiplexer's branch if nothing between them uses it.

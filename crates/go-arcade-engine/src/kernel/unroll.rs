@@ -1,10 +1,14 @@
 //! Several clocks of a circuit as one program, simplified by what is assumed of them.
 
-use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::checks::merge;
 use super::program::{self, Program, Statement};
+use super::vectors::{Origins, Vectoriser};
 use crate::circuit::Circuit;
-use crate::graph::{Binary, Graph, Node, Op};
+use crate::graph::{Binary, Graph, LANES, Node, Op};
 
 /// Something taken to be true of a pass, and checked before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +30,8 @@ pub struct Plan {
     /// How many clocks a pass runs.
     pub clocks: usize,
     pub assumptions: Vec<Assumption>,
+    /// Whether to work out eight clocks at once. There must be a multiple of that.
+    pub vectors: bool,
 }
 
 struct Unroller<'a> {
@@ -35,7 +41,8 @@ struct Unroller<'a> {
     now: Vec<Node>,
     registers: Vec<Node>,
     versions: Vec<u16>,
-    checks: Vec<(Node, Assumption)>,
+    /// Each with its clock.
+    checks: Vec<(Node, Assumption, usize)>,
     /// For each clock so far, `now` and the check of each assumed level.
     history: Vec<(Vec<Node>, FxHashMap<Node, Node>)>,
 }
@@ -46,12 +53,28 @@ impl Plan {
         Plan {
             clocks: 1,
             assumptions: Vec::new(),
+            vectors: false,
         }
+    }
+
+    /// One clock, with no register under an enable, so that cases can leave out those that hold.
+    pub fn flat_step(circuit: &Circuit) -> Program {
+        let program = Plan::step().unroll(circuit, &circuit.logic(), false);
+        program.expect("a single clock stores last")
     }
 
     /// Fails with the assumptions that depend on what the pass itself stores in a memory, since
     /// those cannot be checked beforehand.
     pub fn program(&self, circuit: &Circuit, logic: &[Node]) -> Result<Program, Vec<Assumption>> {
+        self.unroll(circuit, logic, self.clocks == 1)
+    }
+
+    fn unroll(
+        &self,
+        circuit: &Circuit,
+        logic: &[Node],
+        by_enable: bool,
+    ) -> Result<Program, Vec<Assumption>> {
         let mut unroller = Unroller::new(circuit);
         let start = unroller.registers.clone();
         let mut levels = vec![None; circuit.graph.len()];
@@ -71,26 +94,31 @@ impl Plan {
             body.push(Statement::Trace(clock, unroller.trace()));
             unroller.clock_registers(&still);
             if clock + 1 == self.clocks {
-                body.extend(unroller.updates(&start, self.clocks == 1));
+                body.extend(unroller.updates(&start, by_enable));
             }
             body.extend(unroller.stores());
         }
         body.push(Statement::Commit);
 
         unroller.check_levels_that_matter(logic, &levels, &still);
-        let Unroller {
-            graph, mut checks, ..
-        } = unroller;
-        let late = graph.after_stores();
-        let is_late = |(check, _): &&(Node, Assumption)| late[check.index()];
-        let uncheckable: Vec<_> = checks.iter().filter(is_late).map(|check| check.1).collect();
+        let late = unroller.graph.after_stores();
+        let uncheckable = unroller.checks.iter().filter(|check| late[check.0.index()]);
+        let uncheckable = Vec::from_iter(uncheckable.map(|check| check.1));
         if !uncheckable.is_empty() {
             return Err(uncheckable);
         }
-        checks.sort_by_key(|check| check.0);
-        checks.dedup_by_key(|check| check.0);
-        let checks = checks.into_iter().filter(|check| check.0 != Node::ONE);
-        let mut statements: Vec<_> = checks.map(|check| Statement::Require(check.0)).collect();
+        let checks = unroller.checks.iter().map(|check| check.0).collect();
+        let merged = merge(&mut unroller.graph, checks);
+        for (check, ..) in &mut unroller.checks {
+            *check = *merged.get(check).unwrap_or(check);
+        }
+        if self.vectors {
+            body = unroller.use_vectors(logic, body);
+        }
+        let Unroller { graph, checks, .. } = unroller;
+        let checks = BTreeSet::from_iter(checks.iter().map(|check| check.0));
+        let checks = checks.into_iter().filter(|&check| check != Node::ONE);
+        let mut statements: Vec<_> = checks.map(Statement::Require).collect();
         statements.extend(body);
         let mut program = Program::new(graph, self.clocks, statements).collapse_updates();
         program.statements = program::order_loads(&program.graph, program.statements);
@@ -116,6 +144,59 @@ impl<'a> Unroller<'a> {
         }
     }
 
+    /// Replaces the trace words, and the checks that differ from clock to clock.
+    fn use_vectors(&mut self, logic: &[Node], words: Vec<Statement>) -> Vec<Statement> {
+        let history = self.history.iter().map(|clock| &clock.0[..]).collect();
+        let is_stored = Vec::from_iter(self.versions.iter().map(|&version| version > 0));
+        let origins = Origins::new(self.circuit, logic, &self.graph, history, &is_stored);
+        let mut vectoriser = Vectoriser::new(self.circuit, &mut self.graph, &origins);
+        let mut body = Vec::new();
+        for statement in words {
+            match statement {
+                Statement::Trace(clock, _) if clock % LANES < LANES - 1 => {}
+                Statement::Trace(last, _) => {
+                    let first = last + 1 - LANES;
+                    let pairs = (first..).step_by(2).zip(vectoriser.trace(first));
+                    body.extend(pairs.map(|(clock, pair)| Statement::Trace(clock, pair)));
+                }
+                other => body.push(other),
+            }
+        }
+
+        self.checks.sort_by_key(|check| check.2);
+        let mut seen = FxHashSet::from_iter([Node::ONE]);
+        let mut places: FxHashMap<Assumption, Vec<usize>> = FxHashMap::default();
+        for (place, &(check, assumption, _)) in self.checks.iter().enumerate() {
+            if seen.insert(check) {
+                places.entry(assumption).or_default().push(place);
+            }
+        }
+        let mut replaced = FxHashMap::default();
+        for (assumption, places) in &places {
+            for places in places.chunks(LANES).filter(|places| places.len() > 3) {
+                let clocks = Vec::from_iter(places.iter().map(|&place| self.checks[place].2));
+                let all = match *assumption {
+                    Assumption::Level(node, level) => vectoriser.has_level(node, level, &clocks),
+                    Assumption::Still(register) => Some(vectoriser.is_still(register, &clocks)),
+                    Assumption::Phase { .. } => None,
+                };
+                replaced.extend(
+                    places
+                        .iter()
+                        .filter_map(|&place| Some((self.checks[place].0, all?))),
+                );
+            }
+        }
+        let late = self.graph.after_stores();
+        for (check, ..) in &mut self.checks {
+            *check = *replaced
+                .get(check)
+                .filter(|all| !late[all.index()])
+                .unwrap_or(check);
+        }
+        body
+    }
+
     fn fix_phase(&mut self, assumption: Assumption) {
         if let Assumption::Phase {
             register,
@@ -127,7 +208,7 @@ impl<'a> Unroller<'a> {
             let fixed = graph.field(self.registers[register], 0, mask);
             let free = graph.field(self.registers[register], 0, !mask);
             let check = graph.with_constant(Binary::Equal, fixed, value);
-            self.checks.push((check, assumption));
+            self.checks.push((check, assumption, 0));
             self.registers[register] = graph.with_constant(Binary::Or, free, value);
         }
     }
@@ -142,13 +223,17 @@ impl<'a> Unroller<'a> {
         let mut changed = vec![false; source.len()];
         for &node in logic {
             let op = source.op(node);
-            let is_state = matches!(op, Op::Register(_) | Op::Load { .. });
+            let is_state = matches!(op, Op::Register(_) | Op::Fed(..) | Op::Load { .. });
             let same_operands = !op.operands().any(|operand| changed[operand.index()]);
             if !is_state && same_operands && !self.history.is_empty() {
                 continue;
             }
             let mut value = match op {
                 Op::Register(index) => self.registers[index as usize],
+                Op::Fed(_, place) => {
+                    let word = graph.fed(self.history.len());
+                    graph.field(word, -(place as i8), source.may(node))
+                }
                 Op::Load {
                     memory, address, ..
                 } => {
@@ -177,7 +262,7 @@ impl<'a> Unroller<'a> {
     ) {
         let circuit = self.circuit;
         let mut registers_matter = vec![true; still.len()];
-        for (now, checks) in self.history.iter().rev() {
+        for (clock, (now, checks)) in self.history.iter().enumerate().rev() {
             let of = |node: Node| now[node.index()];
             let mut matters = vec![false; now.len()];
             let registers = (0..still.len()).filter(|&r| still[r] || registers_matter[r]);
@@ -196,7 +281,7 @@ impl<'a> Unroller<'a> {
                 }
                 if let Some(level) = levels[node.index()] {
                     let assumption = Assumption::Level(node, level);
-                    self.checks.push((checks[&node], assumption));
+                    self.checks.push((checks[&node], assumption, clock));
                 }
                 let op = circuit.graph.op(node);
                 let deciding = match op {
@@ -233,7 +318,8 @@ impl<'a> Unroller<'a> {
             if still[index] {
                 let present = self.now[register.node.index()];
                 let check = self.graph.binary(Binary::Equal, next, present);
-                self.checks.push((check, Assumption::Still(index)));
+                self.checks
+                    .push((check, Assumption::Still(index), self.history.len() - 1));
             } else {
                 self.registers[index] = next;
             }

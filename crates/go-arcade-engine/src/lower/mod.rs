@@ -137,6 +137,7 @@ pub fn lower(netlist: &Netlist, options: &Options, pll_is_wire: bool) -> Result<
     let mut circuit = lowering.circuit;
     circuit.set_trace(&traced);
     circuit.stop_unused_registers();
+    circuit.tabulate();
     circuit.lay_out();
     Ok(circuit)
 }

@@ -13,7 +13,7 @@ use crate::circuit::Circuit;
 use crate::graph::Node;
 use crate::interpreter::{Interpreter, View};
 use crate::kernel::{Kernel, Plan};
-use crate::tuning::{BLOCK, Path, Tuner, Tuning};
+use crate::tuning::{BLOCK, Path, Tuned, Tuner, Tuning};
 use crate::{Direction, Netlist, lower};
 pub use log::Log;
 pub use signals::{Signal, SignalInfo};
@@ -72,7 +72,7 @@ pub struct Machine {
     state: Vec<u8>,
     clocks: u64,
     warm_boot: Option<WarmBoot>,
-    block_kernel: Option<Arc<Kernel>>,
+    tuned: Option<Arc<Tuned>>,
     /// For each path, the blocks it has run since its last sample, and how many it may.
     unsampled: [u64; 2],
     gaps: [u64; 2],
@@ -120,7 +120,7 @@ impl Machine {
             compiled: Arc::new(compiled),
             clocks: 0,
             warm_boot: None,
-            block_kernel: None,
+            tuned: None,
             unsampled: [0; 2],
             gaps: [0; 2],
         })
@@ -192,13 +192,22 @@ impl Machine {
         }
 
         let mut done = 0;
-        if let Some(kernel) = &self.block_kernel {
+        if let Some(tuned) = &self.tuned {
             let allowed = self.blocks_before_sample(Path::Block);
             if allowed == 0 {
                 return self.sample(Path::Block, &mut trace[..BLOCK]);
             }
             let length = (trace.len() / BLOCK).min(allowed) * BLOCK;
-            done = kernel.run(&mut self.state, &mut trace[..length]);
+            if let Some(core) = &tuned.core {
+                if self.blocks_before_sample(Path::Step) == 0 {
+                    return self.sample(Path::Step, &mut trace[..BLOCK]);
+                }
+                let failed = core.run(&tuned.kernel, &mut self.state, &mut trace[..length]);
+                self.unsampled[Path::Block as usize] += (length / BLOCK - failed) as u64;
+                self.unsampled[Path::Step as usize] += failed as u64;
+                return length;
+            }
+            done = tuned.kernel.run(&mut self.state, &mut trace[..length]);
             self.unsampled[Path::Block as usize] += (done / BLOCK) as u64;
             if done == length {
                 return done;
@@ -214,7 +223,7 @@ impl Machine {
     }
 
     fn blocks_before_sample(&self, path: Path) -> usize {
-        (self.gaps[path as usize] - self.unsampled[path as usize]) as usize
+        self.gaps[path as usize].saturating_sub(self.unsampled[path as usize]) as usize
     }
 
     /// Interprets one block in place of `path`, and tells the tuner what happened in it.
@@ -230,7 +239,7 @@ impl Machine {
         let mut tuner = tuner.lock().expect("the tuner does not panic");
         tuner.record(path, weight, &seen);
         self.gaps[path as usize] = tuner.gap(path);
-        self.block_kernel = tuner.kernel();
+        self.tuned = tuner.tuned();
         seen.clocks
     }
 

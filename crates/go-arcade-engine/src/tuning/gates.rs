@@ -36,6 +36,10 @@ pub fn useful(
                 is_busy = !still[index as usize];
                 None
             }
+            Op::Fed(..) => {
+                is_busy = true;
+                None
+            }
             Op::Load { memory, .. } => {
                 let mut writes = circuit.writes.iter();
                 is_busy |= writes.any(|w| w.memory == memory as usize && may_write(w.enable));

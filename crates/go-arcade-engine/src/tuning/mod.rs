@@ -1,6 +1,7 @@
 //! Decides when to sample a running circuit, and when to compile a new block kernel for it.
 
 mod ahead;
+mod cores;
 mod gates;
 mod planner;
 mod profile;
@@ -13,6 +14,7 @@ use crate::circuit::Circuit;
 use crate::graph::Node;
 use crate::interpreter::Observation;
 use crate::kernel::{Kernel, Plan};
+use cores::{Core, CoreChoice};
 use planner::{Choice, Planner};
 use profile::Profile;
 
@@ -54,12 +56,21 @@ pub enum Path {
     Step,
 }
 
-/// A compiled plan, and the mean operations in a clock of it.
-struct Tuned {
+/// A compiled plan.
+pub struct Tuned {
+    pub kernel: Kernel,
+    /// With this, `kernel` is only the second stage.
+    pub core: Option<Core>,
     plan: Plan,
+    /// The mean operations in a clock while the plan holds, with and without its cases.
     work: f64,
     unsplit_work: f64,
-    kernel: Arc<Kernel>,
+    /// What a clock costs when it does not.
+    step_cost: f64,
+}
+
+fn step_cost(step_size: usize) -> f64 {
+    step_size as f64 * STEP_SHARE
 }
 
 /// What a plan is made from. A clone goes to the thread that makes it.
@@ -94,7 +105,7 @@ impl Tuner {
             known: Knowledge {
                 circuit,
                 logic: logic.into(),
-                step_cost: step_size as f64 * STEP_SHARE,
+                step_cost: step_cost(step_size),
                 profile: Profile::default(),
                 blocks: [0; 2],
                 tuned: None,
@@ -106,8 +117,8 @@ impl Tuner {
         }
     }
 
-    pub fn kernel(&self) -> Option<Arc<Kernel>> {
-        Some(self.known.tuned.as_ref()?.kernel.clone())
+    pub fn tuned(&self) -> Option<Arc<Tuned>> {
+        self.known.tuned.clone()
     }
 
     /// How many blocks `path` should run before its next sample. The gaps grow with the run, so
@@ -163,52 +174,70 @@ impl Knowledge {
             logic: &self.logic,
             profile: &self.profile,
             step_cost: self.step_cost,
+            fed: &[],
         }
     }
 
     /// Without a new kernel the run goes on as before, only slower.
     fn plan(&self, budget: usize, reckless: Option<fastrand::Rng>) -> Option<Tuned> {
-        let planner = self.planner();
-        let (
-            Choice {
-                plan,
-                program,
-                work,
-            },
-            unsplit_work,
-        ) = match reckless {
-            None => self.better_choice(&planner, budget)?,
-            Some(mut random) => (planner.reckless(&mut random)?, 0.0),
+        let (core, choice) = match reckless {
+            None => self.better_choice(budget)?,
+            Some(mut random) => self.reckless_choice(&mut random)?,
         };
-        let kernel = Arc::new(Kernel::compile(&self.circuit, &program).ok()?);
         Some(Tuned {
-            plan,
-            work,
-            unsplit_work,
-            kernel,
+            kernel: Kernel::compile(&self.circuit, &choice.program).ok()?,
+            core: core.map(CoreChoice::compile).transpose().ok()?,
+            plan: choice.plan,
+            work: choice.work,
+            unsplit_work: choice.unsplit_work,
+            step_cost: choice.step_cost,
         })
     }
 
-    /// Also gives its work before any split.
-    fn better_choice(&self, planner: &Planner, budget: usize) -> Option<(Choice, f64)> {
-        let mut best = planner.best()?;
-        let unsplit_work = best.work;
-        let splits = budget > best.program.size() / 2;
-        if splits {
-            best = planner.split(best, budget);
+    fn reckless_choice(&self, random: &mut fastrand::Rng) -> Option<(Option<CoreChoice>, Choice)> {
+        let (planner, registers) = (self.planner(), self.circuit.registers.len());
+        let seeds = Vec::from_iter(
+            (0..random.usize(..4).min(registers)).map(|_| random.usize(..registers)),
+        );
+        match planner.staged(&seeds, |rest| rest.reckless(random)) {
+            Some((core, rest)) => Some((Some(core), rest)),
+            None => Some((None, planner.reckless(random)?)),
         }
-        let cost = |plan, work| work + planner.cost_of_failures(plan);
+    }
+
+    fn better_choice(&self, budget: usize) -> Option<(Option<CoreChoice>, Choice)> {
+        let planner = self.planner();
+        let cost_of = |choice: &Choice| choice.work + choice.failures;
+        let splits = |choice: &Choice| budget > choice.program.size() / 2;
+        let refined = |planner: &Planner, choice| match splits(&choice) {
+            true => planner.split(choice, budget),
+            false => choice,
+        };
+        let whole = planner.best()?;
+        let staged = planner.staged(&planner.seeds(&whole), |rest| {
+            Some(refined(rest, rest.best()?))
+        });
+        let (core, best) = match staged.filter(|(_, rest)| cost_of(rest) < cost_of(&whole)) {
+            Some((core, rest)) => (Some(core), rest),
+            None => (None, refined(&planner, whole)),
+        };
         let present = self.tuned.as_ref().map_or(self.step_cost, |tuned| {
-            cost(
-                &tuned.plan,
-                if splits {
+            let is_split = best.work < best.unsplit_work;
+            let extended = tuned
+                .core
+                .as_ref()
+                .map(|core| self.profile.extended(&core.graph));
+            let risk = extended
+                .as_ref()
+                .unwrap_or(&self.profile)
+                .risk(&tuned.plan.assumptions);
+            risk * tuned.step_cost
+                + if is_split {
                     tuned.work
                 } else {
                     tuned.unsplit_work
-                },
-            )
+                }
         });
-        let pays = cost(&best.plan, best.work) < present * WORTH_COMPILING;
-        pays.then_some((best, unsplit_work))
+        (cost_of(&best) < present * WORTH_COMPILING).then_some((core, best))
     }
 }

@@ -6,7 +6,7 @@ use super::gates::useful;
 use super::profile::{Candidates, Profile};
 use super::{BLOCK, LARGEST_SPLIT};
 use crate::circuit::Circuit;
-use crate::graph::Node;
+use crate::graph::{Graph, Node};
 use crate::interpreter::View;
 use crate::kernel::{Assumption, Plan, Program, Schedule, split};
 
@@ -21,6 +21,12 @@ pub struct Choice {
     pub program: Program,
     /// The mean operations in a clock while the plan holds.
     pub work: f64,
+    pub unsplit_work: f64,
+    /// What the blocks that break the plan add to a mean clock.
+    pub failures: f64,
+
+    /// What a clock costs when it does not.
+    pub step_cost: f64,
 }
 
 pub struct Planner<'a> {
@@ -29,14 +35,11 @@ pub struct Planner<'a> {
     pub profile: &'a Profile,
     /// What a clock of the step kernel costs, in operations.
     pub step_cost: f64,
+    /// Typical words from a core, if the circuit is fed by one.
+    pub fed: &'a [u64],
 }
 
 impl Planner<'_> {
-    /// What the blocks that break a plan add to a mean clock.
-    pub fn cost_of_failures(&self, plan: &Plan) -> f64 {
-        self.profile.risk(&plan.assumptions) * self.step_cost
-    }
-
     /// The cheapest plan found.
     pub fn best(&self) -> Option<Choice> {
         self.best_of(self.profile.candidates(self.circuit, self.logic))
@@ -44,14 +47,19 @@ impl Planner<'_> {
 
     /// The cheapest plan found that assumes nothing but some of `candidates`.
     pub fn best_of(&self, mut candidates: Candidates) -> Option<Choice> {
-        let cost = |choice: &Choice| choice.work + self.cost_of_failures(&choice.plan);
+        let cost = |choice: &Choice| choice.work + choice.failures;
         let mut best: Option<Choice> = None;
         for risk in RISKS {
-            let unrolled = self.plan(&mut candidates, risk, BLOCK);
+            let unrolled =
+                [false, true].map(|vectors| self.plan(&mut candidates, risk, BLOCK, vectors));
+            let unrolled = unrolled
+                .into_iter()
+                .flatten()
+                .min_by(|a, b| a.work.total_cmp(&b.work));
             let choice = unrolled
                 .filter(|choice| choice.program.size() <= LARGEST_PROGRAM)
-                .or_else(|| self.plan(&mut candidates, risk, 1))?;
-            let is_hopeless = self.cost_of_failures(&choice.plan) > choice.work / 3.0;
+                .or_else(|| self.plan(&mut candidates, risk, 1, false))?;
+            let is_hopeless = choice.failures > choice.work / 3.0;
             if best.as_ref().is_none_or(|best| cost(&choice) < cost(best)) {
                 best = Some(choice);
             }
@@ -67,7 +75,8 @@ impl Planner<'_> {
         let mut candidates = self.profile.candidates(self.circuit, self.logic);
         candidates.retain(|_| random.u8(..8) != 0);
         let clocks = [1, 2, BLOCK, BLOCK][random.usize(..4)];
-        let choice = self.plan(&mut candidates, random.f64().powi(3), clocks)?;
+        let vectors = clocks == BLOCK && random.u8(..4) != 0;
+        let choice = self.plan(&mut candidates, random.f64().powi(3), clocks, vectors)?;
         Some(self.split(choice, random.usize(..LARGEST_SPLIT / 4)))
     }
 
@@ -78,38 +87,49 @@ impl Planner<'_> {
         Choice {
             work: choice.work - saved / program.clocks as f64,
             program,
-            plan: choice.plan,
+            ..choice
         }
     }
 
-    /// For each of some typical passes, whether each node is non-zero.
-    fn typical_levels(&self, program: &Program) -> Vec<Vec<bool>> {
-        let (circuit, graph) = (self.circuit, &program.graph);
-        let nodes = Vec::from_iter(graph.nodes());
+    /// Looks at the state in which each of some typical passes starts.
+    fn typical<T>(&self, graph: &Graph, mut look: impl FnMut(View) -> T) -> Vec<T> {
+        let circuit = self.circuit;
         // Samples hold no memories, so those at power-on stand in. Only speed depends on it.
         let mut state = circuit.power_on_state();
         Vec::from_iter(self.profile.typical_registers().map(|values| {
             for (register, value) in circuit.registers.iter().zip(values) {
                 register.slot.write(&mut state, value);
             }
-            let view = View {
+            look(View {
                 circuit,
                 graph,
                 state: &state,
                 waking: false,
-            };
-            view.evaluate(&nodes)
-                .into_iter()
-                .map(|value| value != 0)
-                .collect()
+            })
         }))
     }
 
-    fn weigh(&self, plan: Plan, mut program: Program) -> Choice {
+    /// For each of some typical passes, whether each node is non-zero.
+    fn typical_levels(&self, program: &Program) -> Vec<Vec<bool>> {
+        let (nodes, mut passes) = (program.cone(), 0);
+        self.typical(&program.graph, |view| {
+            passes += 1;
+            view.levels(&nodes, |clock| self.fed[(passes + clock) % self.fed.len()])
+        })
+    }
+
+    pub fn typical_trace(&self) -> Vec<u64> {
+        self.typical(&self.circuit.graph, |view| {
+            let (values, terms) = (view.evaluate(self.logic), self.circuit.trace.iter());
+            terms.fold(0, |word, term| word | values[term.index()])
+        })
+    }
+
+    pub fn weigh(&self, plan: Plan, mut program: Program) -> Choice {
         let samples = self.typical_levels(&program);
         for node in program
-            .graph
-            .nodes()
+            .cone()
+            .into_iter()
             .filter(|&node| program.graph.may(node) == 1)
         {
             let high = samples.iter().filter(|levels| levels[node.index()]).count();
@@ -119,9 +139,12 @@ impl Planner<'_> {
         }
         let work = Schedule::new(&program).work(&program) / plan.clocks as f64;
         Choice {
+            failures: self.profile.risk(&plan.assumptions) * self.step_cost,
             plan,
             program,
             work,
+            unsplit_work: work,
+            step_cost: self.step_cost,
         }
     }
 
@@ -131,6 +154,7 @@ impl Planner<'_> {
         candidates: &mut Candidates,
         most_risk: f64,
         clocks: usize,
+        vectors: bool,
     ) -> Option<Choice> {
         loop {
             let allowed = candidates.iter().filter(|(assumption, risk)| {
@@ -145,6 +169,7 @@ impl Planner<'_> {
             let plan = Plan {
                 clocks,
                 assumptions,
+                vectors,
             };
             match plan.program(self.circuit, self.logic) {
                 Ok(program) => return Some(self.weigh(plan, program)),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::circuit::Circuit;
-use crate::graph::Node;
+use crate::graph::{Binary, Graph, Node, Op};
 use crate::interpreter::Observation;
 use crate::kernel::Assumption;
 
@@ -51,6 +51,33 @@ impl Profile {
             levels: seen.first.iter().zip(&seen.toggled).map(levels).collect(),
             registers: circuit.registers.iter().map(|r| of(r.node)).collect(),
         }));
+    }
+
+    /// With the levels that the conditions added to `graph` since may have had.
+    pub fn extended(&self, graph: &Graph) -> Profile {
+        let extend = |sample: &Arc<Sample>| {
+            let mut levels = sample.levels.clone();
+            for node in graph.nodes().skip(levels.len()) {
+                let of = |node: Node| {
+                    graph
+                        .value(node)
+                        .map_or(levels[node.index()], |value| 1 << (value & 1))
+                };
+                levels.push(match graph.op(node) {
+                    Op::Binary(Binary::And, a, b) => (of(a) | of(b)) & 1 | of(a) & of(b) & 2,
+                    Op::Binary(Binary::Xor, a, Node::ONE) => of(a) >> 1 | of(a) << 1 & 2,
+                    _ => 3,
+                });
+            }
+            Arc::new(Sample {
+                levels,
+                registers: sample.registers.clone(),
+                ..**sample
+            })
+        };
+        Profile {
+            samples: self.samples.iter().map(extend).collect(),
+        }
     }
 
     /// The share of blocks that break any of `assumptions`.
@@ -102,10 +129,13 @@ impl Profile {
         for &node in logic {
             if graph.may(node) == 1 && graph.value(node).is_none() {
                 let [low, high] = [false, true].map(|level| rated(Assumption::Level(node, level)));
-                candidates.push(if low.1 <= high.1 { low } else { high });
+                // A core feeds 0 in place of a 1 that goes unused.
+                let is_fed = matches!(graph.op(node), Op::Fed(..));
+                candidates.push(if low.1 <= high.1 || is_fed { low } else { high });
             }
         }
-        for (index, register) in circuit.registers.iter().enumerate() {
+        let registers = circuit.registers.iter().enumerate();
+        for (index, register) in registers.filter(|(_, register)| register.node != Node::ZERO) {
             let still = rated(Assumption::Still(index));
             candidates.push(still);
             if still.1 > 0.5 {
@@ -116,7 +146,7 @@ impl Profile {
     }
 
     /// The bits that keep changing, yet start each block alike.
-    fn phase(&self, register: usize, bits: u64) -> Option<Assumption> {
+    pub fn phase(&self, register: usize, bits: u64) -> Option<Assumption> {
         let (mut mask, mut value) = (0, 0);
         for bit in (0..bits.count_ones()).map(|place| 1 << place) {
             let busy = self.share(|sample| sample.registers[register].1 & bit != 0);

@@ -8,6 +8,7 @@ mod generator;
 mod language;
 mod random;
 mod refusals;
+mod tuning;
 mod wasm;
 
 use std::fs;

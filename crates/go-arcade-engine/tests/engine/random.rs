@@ -108,12 +108,12 @@ fn loads_stay_between_the_right_stores() {
     }
 }
 
-/// `FIRST_SEED=40` tries the next batch.
+/// `FIRST_SEED=40` tries the next batch, and `SEEDS=1` a smaller one.
 #[test]
 #[ignore = "needs iverilog; run by make crosscheck"]
 fn random_designs_agree_with_icarus() {
     let first = std::env::var("FIRST_SEED").map_or(0, |seed| seed.parse().unwrap());
-    for seed in first..first + 40 {
+    for seed in first..first + std::env::var("SEEDS").map_or(40, |count| count.parse().unwrap()) {
         let verilog = design(seed);
         let (expected, netlist) = (icarus(&verilog, seed), netlist(&verilog).unwrap());
         for tuning in [Tuning::Measured, Tuning::Random(seed)] {

@@ -42,7 +42,8 @@ fn assert_same_in_node(verilog: &str, tuning: Tuning, harsh: bool, seed: u64) ->
     let lines = String::from_utf8(output.stdout).unwrap();
     let found = Vec::from_iter(lines.lines().map(|line| line.parse::<u64>().unwrap()));
     let wrong = (0..expected.len().max(found.len())).find(|&at| expected.get(at) != found.get(at));
-    assert_eq!(wrong, None, "{verilog}\nseed {seed}: this clock differs");
+    let words = wrong.map(|clock| (clock, expected.get(clock), found.get(clock)));
+    assert!(wrong.is_none(), "{verilog}\nseed {seed}: {words:x?}");
     found
 }
 
@@ -51,7 +52,7 @@ fn assert_same_in_node(verilog: &str, tuning: Tuning, harsh: bool, seed: u64) ->
 #[ignore = "needs node; run by make crosscheck"]
 fn random_designs_run_as_webassembly() {
     let first = std::env::var("FIRST_SEED").map_or(0, |seed| seed.parse().unwrap());
-    for seed in first..first + 40 {
+    for seed in first..first + std::env::var("SEEDS").map_or(40, |count| count.parse().unwrap()) {
         assert_same_in_node(&design(seed), Tuning::Random(seed), seed % 2 == 0, seed);
     }
 }

@@ -1,17 +1,17 @@
 //! A kernel as a Cranelift function.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8X16, I64};
+use cranelift_codegen::ir::types::{I8X16, I16, I16X8, I64};
 use cranelift_codegen::ir::{
-    AbiParam, Block, BlockArg, Function, InstBuilder, MemFlagsData, StackSlot, StackSlotData,
-    StackSlotKind, Type, Value,
+    AbiParam, Block, BlockArg, ConstantData, Endianness, Function, InstBuilder, MemFlagsData,
+    StackSlot, StackSlotData, StackSlotKind, Type, Value,
 };
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
 use super::target::{Address, Base, Condition, Target};
 use crate::circuit::Circuit;
-use crate::graph::Binary;
+use crate::graph::{Binary, Lanes};
 use crate::kernel::Program;
 
 const ACCESS: MemFlagsData = MemFlagsData::new().with_notrap();
@@ -81,6 +81,16 @@ impl Native<'_> {
         (self.builder.ins()).brif(condition.value, yes.0, yes.1, no.0, no.1);
     }
 
+    /// Takes each lane from `a` and `b`, whatever their types, by its number in the two together.
+    fn shuffle(&mut self, a: Value, b: Value, from: impl Fn(usize) -> usize) -> Value {
+        let order = MemFlagsData::new().with_endianness(Endianness::Little);
+        let [a, b] = [a, b].map(|vector| self.builder.ins().bitcast(I8X16, order, vector));
+        let bytes = (0..16).map(|byte| (2 * from(byte / 2) + byte % 2) as u8);
+        let bytes = self.builder.func.dfg.immediates.push(bytes.collect());
+        let shuffled = self.builder.ins().shuffle(a, b, bytes);
+        self.builder.ins().bitcast(I16X8, order, shuffled)
+    }
+
     fn end_arm(&mut self, join: Block, results: &[Value], next: Block) {
         let results = Vec::from_iter(results.iter().copied().map(BlockArg::from));
         self.builder.ins().jump(join, &results);
@@ -129,8 +139,63 @@ impl Target for Native<'_> {
         self.builder.ins().select(condition, a, b)
     }
 
+    fn vector(&mut self, value: u128) -> Value {
+        let bytes = ConstantData::from(&value.to_le_bytes()[..]);
+        let constant = self.builder.func.dfg.constants.insert(bytes);
+        self.builder.ins().vconst(I16X8, constant)
+    }
+
+    fn lanes(&mut self, op: Lanes, a: Value, b: Value) -> Value {
+        let ins = self.builder.ins();
+        match op {
+            Lanes::Constant => unreachable!("it comes by `vector`"),
+            Lanes::Splat => {
+                let lane = ins.ireduce(I16, a);
+                self.builder.ins().splat(I16X8, lane)
+            }
+            Lanes::Insert(at) => {
+                let lane = ins.ireduce(I16, b);
+                self.builder.ins().insertlane(a, lane, at)
+            }
+            Lanes::Extract(at) => {
+                let lane = ins.extractlane(a, at);
+                self.builder.ins().uextend(I64, lane)
+            }
+            Lanes::Any => {
+                let any = ins.vany_true(a);
+                self.builder.ins().uextend(I64, any)
+            }
+            Lanes::And => ins.band(a, b),
+            Lanes::AndNot => {
+                let others = ins.bnot(b);
+                self.builder.ins().band(a, others)
+            }
+            Lanes::Or => ins.bor(a, b),
+            Lanes::Xor => ins.bxor(a, b),
+            Lanes::Add => ins.iadd(a, b),
+            Lanes::Subtract => ins.isub(a, b),
+            Lanes::Multiply => ins.imul(a, b),
+            Lanes::MultiplyHigh => {
+                let [x, y] = [a, b].map(|side| self.builder.ins().uwiden_low(side));
+                let low = self.builder.ins().imul(x, y);
+                let [x, y] = [a, b].map(|side| self.builder.ins().uwiden_high(side));
+                let high = self.builder.ins().imul(x, y);
+                self.shuffle(low, high, |lane| 2 * lane + 1)
+            }
+            Lanes::ShiftLeft(places) => ins.ishl_imm_s(a, i64::from(places)),
+            Lanes::ShiftRight(places) => ins.ushr_imm_s(a, i64::from(places)),
+            Lanes::Equal => ins.icmp(IntCC::Equal, a, b),
+            Lanes::SignedLess => ins.icmp(IntCC::SignedLessThan, a, b),
+            Lanes::Zip(run, high) => self.shuffle(a, b, |lane| Lanes::zipped(run, high, lane)),
+        }
+    }
+
     fn scratch(&mut self, bytes: usize) -> Base {
-        let data = StackSlotData::new(StackSlotKind::ExplicitSlot, bytes as u32, 3);
+        let data = StackSlotData::new(
+            StackSlotKind::ExplicitSlot,
+            bytes as u32,
+            4 - u8::from(bytes < 16),
+        );
         Base::Scratch(self.builder.create_sized_stack_slot(data).as_u32())
     }
 
@@ -141,7 +206,8 @@ impl Target for Native<'_> {
             1 => ins.uload8(I64, ACCESS, base, offset),
             2 => ins.uload16(I64, ACCESS, base, offset),
             4 => ins.uload32(ACCESS, base, offset),
-            _ => ins.load(I64, ACCESS, base, offset),
+            8 => ins.load(I64, ACCESS, base, offset),
+            _ => ins.load(I16X8, ACCESS, base, offset),
         }
     }
 
@@ -197,7 +263,10 @@ impl Target for Native<'_> {
 
     fn join(&mut self, [_, join]: [Block; 2], results: &[Value]) -> Vec<Value> {
         self.end_arm(join, results, join);
-        let joined = |_| self.builder.append_block_param(join, I64);
+        let joined = |&result| {
+            let kind = self.builder.func.dfg.value_type(result);
+            self.builder.append_block_param(join, kind)
+        };
         results.iter().map(joined).collect()
     }
 

@@ -35,6 +35,8 @@ struct Emitter<'a, T: Target> {
     sets: Vec<(Slot, T::Value)>,
     /// The copy of the registers that `SetLater` writes. The flag says whether this pass has.
     copy: Option<Base>,
+    /// What a core has left in the pass's trace, kept from being written over.
+    fed: Option<Base>,
 }
 
 fn emit<T: Target>(circuit: &Circuit, program: &Program, waking: bool, target: &mut T) {
@@ -48,6 +50,7 @@ fn emit<T: Target>(circuit: &Circuit, program: &Program, waking: bool, target: &
         next_if_region: LOOP + 1,
         sets: Vec::new(),
         copy: None,
+        fed: None,
     };
     emitter.before_loop();
     emitter.passes();
@@ -55,20 +58,18 @@ fn emit<T: Target>(circuit: &Circuit, program: &Program, waking: bool, target: &
 
 impl<T: Target> Emitter<'_, T> {
     fn before_loop(&mut self) {
-        let mut sets_later = false;
         for statement in &self.program.statements {
             if runs_once(self.program, statement) {
                 self.statement(statement);
             }
-            statement.walk(&mut |inner| sets_later |= matches!(inner, Statement::SetLater(..)));
         }
         for &node in self.schedule.regions[LOOP].imports.iter().rev() {
-            let (value, place) = (self.value(node), self.target.scratch(8));
             let bytes = self.parked_bytes(node);
+            let (value, place) = (self.value(node), self.target.scratch(bytes.max(8)));
             self.target.store(place.at(0), bytes, value);
             self.places[node.index()] = Place::Parked(place);
         }
-        if sets_later {
+        if self.program.sets_later() {
             let bytes = self.circuit.register_bytes;
             let copy = self.target.scratch(bytes);
             self.target.copy(Base::State, copy, bytes);
@@ -78,11 +79,35 @@ impl<T: Target> Emitter<'_, T> {
 
     fn parked_bytes(&self, node: Node) -> usize {
         let is_narrow = u32::try_from(self.program.graph.may(node)).is_ok();
-        if is_narrow { T::NARROW_BYTES } else { 8 }
+        if is_narrow {
+            T::NARROW_BYTES
+        } else {
+            self.bytes(node)
+        }
+    }
+
+    fn bytes(&self, node: Node) -> usize {
+        if self.program.graph.is_vector(node) {
+            16
+        } else {
+            8
+        }
     }
 
     fn passes(&mut self) {
         self.target.start_pass();
+        let graph = &self.program.graph;
+        if graph
+            .nodes()
+            .any(|node| matches!(graph.op(node), Op::Fed(..)))
+        {
+            let bytes = self.program.clocks * size_of::<u64>();
+            let fed = *self.fed.insert(self.target.scratch(bytes));
+            for offset in (0..bytes).step_by(16) {
+                let words = self.target.load(Base::Trace.at(offset), bytes.min(16));
+                self.target.store(fed.at(offset), bytes.min(16), words);
+            }
+        }
         if self.copy.is_some() {
             self.target.set_flag(false);
         }
@@ -117,8 +142,8 @@ impl<T: Target> Emitter<'_, T> {
                 self.target.require(condition);
             }
             Statement::Trace(clock, word) => {
-                let word = self.value(word);
-                self.target.store(Base::Trace.at(8 * clock), 8, word);
+                let (bytes, word) = (self.bytes(word), self.value(word));
+                self.target.store(Base::Trace.at(8 * clock), bytes, word);
             }
             Statement::Commit => self.commit(),
             Statement::Store(write, _) => self.write(write),
@@ -164,7 +189,9 @@ impl<T: Target> Emitter<'_, T> {
     ) -> Vec<T::Value> {
         for region in &self.schedule.regions[first_region..][..2] {
             for &node in region.imports.iter().rev() {
-                self.value(node);
+                if !self.is_fetched(node) {
+                    self.value(node);
+                }
             }
         }
         let rare = self.program.odds(condition).map(|odds| odds < RARE);

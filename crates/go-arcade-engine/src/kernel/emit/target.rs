@@ -1,6 +1,6 @@
 //! What the emitter needs of an instruction set.
 
-use crate::graph::Binary;
+use crate::graph::{Binary, Lanes};
 
 /// A stretch of memory.
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ pub struct Condition<V> {
 
 /// Writes one kernel: some code, then a loop of passes that fills the trace.
 pub trait Target {
-    /// An unsigned 64-bit word.
+    /// An unsigned 64-bit word, or a vector, which takes 16 bytes.
     type Value: Copy;
     /// A branch whose arms are being written.
     type Branch;
@@ -51,6 +51,8 @@ pub trait Target {
     fn binary(&mut self, op: Binary, a: Self::Value, b: Self::Value) -> Self::Value;
     fn count_ones(&mut self, value: Self::Value) -> Self::Value;
     fn select(&mut self, condition: Self::Value, a: Self::Value, b: Self::Value) -> Self::Value;
+    fn vector(&mut self, value: u128) -> Self::Value;
+    fn lanes(&mut self, op: Lanes, a: Self::Value, b: Self::Value) -> Self::Value;
 
     fn scratch(&mut self, bytes: usize) -> Base;
     fn load(&mut self, address: Address<Self::Value>, bytes: usize) -> Self::Value;

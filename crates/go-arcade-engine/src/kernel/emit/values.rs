@@ -1,7 +1,8 @@
 //! The instructions that work out each kind of node.
 
 use super::{Address, Base, Emitter, Place, Target};
-use crate::graph::{Binary, Node, Op, shifted};
+use crate::graph::{Binary, Lanes, Node, Op, shifted};
+use crate::kernel::schedule::is_leaf;
 
 impl<T: Target> Emitter<'_, T> {
     pub(super) fn value(&mut self, node: Node) -> T::Value {
@@ -16,6 +17,10 @@ impl<T: Target> Emitter<'_, T> {
                 let slot = self.circuit.registers[index as usize].slot;
                 return self.target.load(Base::State.at(slot.offset), slot.bytes);
             }
+            Op::Fed(clock, _) => {
+                let fed = self.fed.expect("copied when the pass starts");
+                return self.target.load(fed.at(8 * usize::from(clock)), 8);
+            }
             Op::Copy(a, _) => return self.value(a),
             Op::Field(a, shift, mask) => self.field(a, shift, mask),
             Op::Parity(a) => {
@@ -24,13 +29,26 @@ impl<T: Target> Emitter<'_, T> {
                 self.with_constant(Binary::And, count, 1)
             }
             Op::Binary(op, a, b) => self.binary(op, a, b),
-            Op::Mux(condition, a, b) => match self.schedule.branches.get(&node) {
-                Some(&region) => {
-                    self.multiplexers(condition, region);
-                    return self.value(node);
+            Op::Lanes(Lanes::Constant, ..) => {
+                let value = self.program.graph.vector_value(node);
+                return self.target.vector(value.expect("its halves are constants"));
+            }
+            Op::Lanes(op, a, b) => {
+                let [a, b] = self.values([a, b]);
+                self.target.lanes(op, a, b)
+            }
+            Op::Guard(_, value, _) if !self.schedule.branches.contains_key(&node) => {
+                self.value(value)
+            }
+            Op::Mux(condition, a, b) | Op::Guard(condition, a, b) => {
+                match self.schedule.branches.get(&node) {
+                    Some(&region) => {
+                        self.multiplexers(condition, region);
+                        return self.value(node);
+                    }
+                    None => self.select(condition, a, b),
                 }
-                None => self.select(condition, a, b),
-            },
+            }
             Op::Load { memory, .. }
                 if self.waking && self.circuit.memories[memory as usize].block =>
             {
@@ -48,6 +66,20 @@ impl<T: Target> Emitter<'_, T> {
         value
     }
 
+    /// Whether it is fetched afresh wherever it is used.
+    pub(super) fn is_fetched(&self, node: Node) -> bool {
+        match self.program.graph.op(node) {
+            Op::Copy(inner, _) => self.is_fetched(inner),
+            op => is_leaf(op) || matches!(self.places[node.index()], Place::Parked(_)),
+        }
+    }
+
+    /// What is only fetched comes last, so that it holds no register while the rest is worked out.
+    fn values<const N: usize>(&mut self, nodes: [Node; N]) -> [T::Value; N] {
+        let worked = nodes.map(|node| (!self.is_fetched(node)).then(|| self.value(node)));
+        std::array::from_fn(|index| worked[index].unwrap_or_else(|| self.value(nodes[index])))
+    }
+
     fn field(&mut self, node: Node, shift: i8, mask: u64) -> T::Value {
         let mut value = self.value(node);
         if shift > 0 {
@@ -62,7 +94,7 @@ impl<T: Target> Emitter<'_, T> {
     }
 
     fn binary(&mut self, op: Binary, a: Node, b: Node) -> T::Value {
-        let (a, b) = (self.value(a), self.value(b));
+        let [a, b] = self.values([a, b]);
         self.target.binary(op, a, b)
     }
 
@@ -79,7 +111,7 @@ impl<T: Target> Emitter<'_, T> {
         if a == Node::ONE && graph.may(b) == 1 {
             return self.binary(Binary::Or, condition, b);
         }
-        let [a, b, condition] = [a, b, condition].map(|node| self.value(node));
+        let [a, b, condition] = self.values([a, b, condition]);
         self.target.select(condition, a, b)
     }
 

@@ -3,7 +3,7 @@
 use wasm_encoder::{BlockType, BranchHint, Function, InstructionSink, MemArg, ValType};
 
 use super::{Address, Base, Condition, Listing, Step, Value, WasmKernel, immediate};
-use crate::graph::Binary;
+use crate::graph::{Binary, Lanes};
 
 const TRACE: u32 = 0;
 const END: u32 = 1;
@@ -76,7 +76,7 @@ fn find_homes(listing: &Listing) -> Vec<Home> {
             Step::Assign { joined, .. } if uses[joined].0 == 0 => continue,
             _ if listing.widths[place].is_none() => Home::Unused,
             _ if count == 0 => continue,
-            Step::Constant(_) => Home::Inline,
+            Step::Constant(_) | Step::Vector(_) => Home::Inline,
             _ if enters_loop => Home::Until(steps.len() - 1),
             Step::Joined => Home::Until(last),
             _ if count == 1 && !goes_stale => Home::Inline,
@@ -107,20 +107,20 @@ fn find_homes(listing: &Listing) -> Vec<Home> {
 /// Each value's local, and the type of each local from `FIRST_FREE`.
 fn allocate(listing: &Listing, homes: &[Home]) -> (Vec<Option<u32>>, Vec<ValType>) {
     let (mut locals, mut types) = (vec![None; homes.len()], Vec::new());
-    let mut free: [Vec<u32>; 2] = Default::default();
-    let mut ending: Vec<Vec<(bool, u32)>> = vec![Vec::new(); homes.len()];
+    let mut free: [Vec<u32>; 3] = Default::default();
+    let mut ending: Vec<Vec<(usize, u32)>> = vec![Vec::new(); homes.len()];
     for (place, &home) in homes.iter().enumerate() {
-        for (wide, local) in std::mem::take(&mut ending[place]) {
-            free[usize::from(wide)].push(local);
+        for (kind, local) in std::mem::take(&mut ending[place]) {
+            free[kind].push(local);
         }
         if let Home::Until(last) = home {
-            let wide = listing.is_wide(place);
-            let local = free[usize::from(wide)].pop().unwrap_or_else(|| {
-                types.push(if wide { ValType::I64 } else { ValType::I32 });
+            let kind = usize::from(listing.is_wide(place)) + usize::from(listing.width(place) > 64);
+            let local = free[kind].pop().unwrap_or_else(|| {
+                types.push([ValType::I32, ValType::I64, ValType::V128][kind]);
                 FIRST_FREE + types.len() as u32 - 1
             });
             locals[place] = Some(local);
-            ending[last].push((wide, local));
+            ending[last].push((kind, local));
         }
     }
     (locals, types)
@@ -137,7 +137,7 @@ impl Encoder<'_> {
         self.function.instructions()
     }
 
-    /// Pushes a value as an `i64`, or its low half as an `i32`.
+    /// Pushes a value as an `i64`, or its low half as an `i32`. A vector is always `wide`.
     fn push(&mut self, value: Value, wide: bool) {
         match self.locals[value] {
             Some(local) => {
@@ -167,6 +167,14 @@ impl Encoder<'_> {
                 wide
             }
             Step::Binary(op, a, b) => self.binary(op, a, b, needs_all),
+            Step::Vector(value) => {
+                self.code().v128_const(value as i128);
+                true
+            }
+            Step::Lanes(op, a, b) => {
+                self.lanes(op, a, b);
+                op.gives_vector()
+            }
             Step::CountOnes(a) => {
                 self.push(a, true);
                 self.code().i64_popcnt();
@@ -184,6 +192,7 @@ impl Encoder<'_> {
                 match bytes {
                     1 => code.i32_load8_u(place),
                     2 => code.i32_load16_u(place),
+                    16 => code.v128_load(place),
                     _ if needs_all => code.i64_load(place),
                     _ => code.i32_load(place),
                 };
@@ -241,6 +250,50 @@ impl Encoder<'_> {
         wide && !matches!(op, Binary::Equal | Binary::Less)
     }
 
+    fn lanes(&mut self, op: Lanes, a: Value, b: Value) {
+        let shuffle = |from: &dyn Fn(usize) -> usize| {
+            std::array::from_fn(|byte| (2 * from(byte / 2) + byte % 2) as u8)
+        };
+        self.push(a, op != Lanes::Splat);
+        match op {
+            Lanes::Splat | Lanes::Extract(_) | Lanes::Any => {}
+            Lanes::ShiftLeft(places) | Lanes::ShiftRight(places) => {
+                _ = self.code().i32_const(places.into())
+            }
+            _ => self.push(b, !matches!(op, Lanes::Insert(_))),
+        }
+        if op == Lanes::MultiplyHigh {
+            self.code().i32x4_extmul_low_i16x8_u();
+            self.push(a, true);
+            self.push(b, true);
+        }
+        let mut code = self.code();
+        match op {
+            Lanes::Constant => unreachable!("it is a step of its own"),
+            Lanes::Splat => code.i16x8_splat(),
+            Lanes::Insert(at) => code.i16x8_replace_lane(at),
+            Lanes::Extract(at) => code.i16x8_extract_lane_u(at),
+            Lanes::Any => code.v128_any_true(),
+            Lanes::And => code.v128_and(),
+            Lanes::AndNot => code.v128_andnot(),
+            Lanes::Or => code.v128_or(),
+            Lanes::Xor => code.v128_xor(),
+            Lanes::Add => code.i16x8_add(),
+            Lanes::Subtract => code.i16x8_sub(),
+            Lanes::Multiply => code.i16x8_mul(),
+            Lanes::MultiplyHigh => {
+                (code.i32x4_extmul_high_i16x8_u()).i8x16_shuffle(shuffle(&|lane| 2 * lane + 1))
+            }
+            Lanes::ShiftLeft(_) => code.i16x8_shl(),
+            Lanes::ShiftRight(_) => code.i16x8_shr_u(),
+            Lanes::Equal => code.i16x8_eq(),
+            Lanes::SignedLess => code.i16x8_lt_s(),
+            Lanes::Zip(run, high) => {
+                code.i8x16_shuffle(shuffle(&|lane| Lanes::zipped(run, high, lane)))
+            }
+        };
+    }
+
     /// Pushes the part of an address that varies, and gives the rest.
     fn address(&mut self, address: Address<Value>) -> MemArg {
         let mut offset = address.offset;
@@ -278,13 +331,14 @@ impl Encoder<'_> {
             }
             Step::Store(address, bytes, value) => {
                 let place = self.address(address);
-                self.push(value, bytes == 8);
+                self.push(value, bytes >= 8);
                 let mut code = self.code();
                 match bytes {
                     1 => code.i32_store8(place),
                     2 => code.i32_store16(place),
                     4 => code.i32_store(place),
-                    _ => code.i64_store(place),
+                    8 => code.i64_store(place),
+                    _ => code.v128_store(place),
                 };
             }
             Step::Copy(from, to, bytes) => {

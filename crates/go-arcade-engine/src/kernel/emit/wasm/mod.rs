@@ -9,7 +9,7 @@ use wasm_encoder::{BranchHint, Function, MemArg};
 
 use super::target::{Address, Base, Condition, Target};
 use crate::circuit::Circuit;
-use crate::graph::Binary;
+use crate::graph::{Binary, Lanes};
 use crate::kernel::Program;
 
 /// `(trace: i32, end: i32) -> i32`, which runs as `kernel::Entry` does with its state at 0.
@@ -52,6 +52,8 @@ enum Step {
     Binary(Binary, Value, Value),
     CountOnes(Value),
     Select(Value, Value, Value),
+    Vector(u128),
+    Lanes(Lanes, Value, Value),
     Load(Address<Value>, usize),
     Flag,
     /// A branch's result, which each arm assigns.
@@ -75,6 +77,9 @@ impl Step {
     fn operands(self) -> Vec<Value> {
         match self {
             Step::Binary(_, a, b) => vec![a, b],
+            // Each is used twice, so it needs a local.
+            Step::Lanes(Lanes::MultiplyHigh, a, b) => vec![a, a, b, b],
+            Step::Lanes(_, a, b) => vec![a, b],
             Step::CountOnes(value) | Step::Assign { value, .. } => vec![value],
             Step::Select(condition, a, b) => vec![condition, a, b],
             Step::Load(address, _) => address.index.into_iter().collect(),
@@ -87,7 +92,8 @@ impl Step {
 
 struct Listing {
     steps: Vec<Step>,
-    /// For each step that makes a value, the most bits that it can have. Up to 32 make an `i32`.
+    /// For each step that makes a value, the most bits that it can have. Up to 32 make an `i32`,
+    /// and 128 a vector.
     widths: Vec<Option<u32>>,
     scratch_end: usize,
 }
@@ -100,7 +106,11 @@ impl Listing {
 
     fn make(&mut self, step: Step, width: u32) -> Value {
         self.steps.push(step);
-        self.widths.push(Some(width.min(64)));
+        self.widths.push(Some(if matches!(step, Step::Binary(..)) {
+            width.min(64)
+        } else {
+            width
+        }));
         self.steps.len() - 1
     }
 
@@ -157,6 +167,17 @@ impl Target for Listing {
     fn select(&mut self, condition: Value, a: Value, b: Value) -> Value {
         let width = self.width(a).max(self.width(b));
         self.make(Step::Select(condition, a, b), width)
+    }
+
+    fn vector(&mut self, value: u128) -> Value {
+        self.make(Step::Vector(value), 128)
+    }
+
+    fn lanes(&mut self, op: Lanes, a: Value, b: Value) -> Value {
+        self.make(
+            Step::Lanes(op, a, b),
+            if op.gives_vector() { 128 } else { 16 },
+        )
     }
 
     fn scratch(&mut self, bytes: usize) -> Base {
