@@ -9,6 +9,7 @@ use syn::{
 };
 
 use crate::names::never_changes;
+use crate::printing;
 use crate::syntax::{arguments, expand_matches, hidden, last_name, macro_as_expression};
 
 pub struct Desugar;
@@ -34,7 +35,12 @@ impl VisitMut for Desugar {
 fn plainer(expr: &Expr) -> Option<Expr> {
     let item = hidden("item");
     match expr {
-        Expr::Macro(call) => expand_matches(&call.mac).or_else(|| assertion(&call.mac)),
+        Expr::Macro(call) if last_name(&call.mac.path) == "dbg" => {
+            let value = &call.mac.tokens;
+            Some(parse_quote!((#value)))
+        }
+        Expr::Macro(call) => (expand_matches(&call.mac).or_else(|| assertion(&call.mac)))
+            .or_else(|| printing::as_call(&call.mac)),
         Expr::If(choice) => if_let(choice),
         Expr::MethodCall(call) => with_closure(call),
         Expr::Assign(assignment) => destructuring(assignment),

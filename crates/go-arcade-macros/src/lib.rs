@@ -14,6 +14,7 @@ mod desugar;
 mod function;
 mod names;
 mod operators;
+mod printing;
 mod syntax;
 mod twin;
 

@@ -5,7 +5,9 @@ use proc_macro2::{TokenStream, TokenTree};
 use syn::visit::{self, Visit};
 use syn::{Expr, ExprMatch, Ident, Lifetime, Local, Pat};
 
-use crate::syntax::{TWINS_SELF, assigning, bindings, field_name, is_place, is_self, panics};
+use crate::syntax::{
+    PRINT, TWINS_SELF, assigning, bindings, field_name, is_place, is_self, panics,
+};
 
 pub struct Names {
     /// Each variable, and whether it is a constant. Later ones hide earlier ones.
@@ -39,7 +41,7 @@ impl Names {
 
     /// Whether a variable is a constant, or `None` if `name` is no variable.
     pub fn lookup(&self, name: &Ident) -> Option<bool> {
-        if name == "self" || name == TWINS_SELF {
+        if name == "self" || name == TWINS_SELF || name == PRINT {
             return Some(false);
         }
         let found = self.bound.iter().rfind(|(bound, _)| bound == name);

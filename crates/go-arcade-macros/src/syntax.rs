@@ -11,6 +11,9 @@ use syn::{BinOp, Error, Expr, Ident, Macro, Member, Pat, PatIdent, Path, Result,
 /// What `self` is called in a twin, which has no receiver of its own.
 pub const TWINS_SELF: &str = "__self";
 
+/// The function that `println!` becomes in a twin.
+pub const PRINT: &str = "__print";
+
 /// A variable of generated code, which no name of the user's can hide.
 pub fn hidden(name: &str) -> Ident {
     Ident::new(name, Span::mixed_site())

@@ -124,6 +124,19 @@ impl Operators<'_> {
     pub fn overflow(&mut self, operator: Arithmetic, a: &Value, b: &Value) -> Result<[NodeId; 2]> {
         let ([least, most], width) = (Self::limits(&a.ty), a.ty.width());
         let never = self.graph.constant(false, 1);
+        let is_unsigned = !a.ty.is_signed() && !b.ty.is_signed();
+        let [a_bits, b_bits] = [a, b].map(|side| {
+            let node = self.significant(side);
+            self.graph.width(node)
+        });
+        let most_bits = if operator == Arithmetic::Multiply {
+            a_bits + b_bits
+        } else {
+            a_bits.max(b_bits) + 1
+        };
+        if is_unsigned && operator != Arithmetic::Subtract && most_bits <= width {
+            return Ok([never; 2]);
+        }
         // Beside a constant, a comparison is cheaper than a carry.
         if let (Some(constant), Arithmetic::Add | Arithmetic::Subtract) =
             (self.integer(b), operator)
@@ -145,7 +158,6 @@ impl Operators<'_> {
                 [never, passes]
             });
         }
-        let is_unsigned = !a.ty.is_signed() && !b.ty.is_signed();
         if is_unsigned && operator == Arithmetic::Subtract {
             return Ok([self.compare(Comparison::Less, a, b)?.node, never]);
         }

@@ -23,8 +23,23 @@ pub struct Circuit {
     pub drivers: Vec<Option<NodeId>>,
     /// The same field by field, for a register's input.
     pub fields: HashMap<NetId, Vec<NodeId>>,
+    pub effects: Vec<Effect>,
     /// For each child's `InOut` port, the net in the parent that it is part of. Otherwise itself.
     pub shorted_to: Vec<NetId>,
+}
+
+/// Something that a block's Rust does on the clocks when `condition` holds, and the chip does not.
+pub struct Effect {
+    pub instance: InstanceId,
+    pub condition: NodeId,
+    pub kind: EffectKind,
+}
+
+pub enum EffectKind {
+    /// With its file and line.
+    Panic(String),
+    /// A format, and its arguments.
+    Print(String, Vec<operators::Value>),
 }
 
 impl Circuit {

@@ -131,7 +131,15 @@ impl Run {
         Ok(match (name, given) {
             ("is_some", [option]) => self.is_variant(option, "Some")?,
             ("is_none", [option]) => self.is_variant(option, "None")?,
-            ("unwrap", [option]) => self.contents(option)?,
+            ("unwrap", [option]) => {
+                let is_none = self.is_variant(option, "None")?.node;
+                self.panic_if(is_none, "called `unwrap` on a `None`");
+                self.contents(option)?
+            }
+            ("abs", [only]) => {
+                self.check_negation(only);
+                self.operators().method(name, given, &ty)?
+            }
             ("unwrap_or" | "or", [option, other]) => {
                 let is_some = self.is_variant(option, "Some")?.node;
                 let first = if name == "or" {

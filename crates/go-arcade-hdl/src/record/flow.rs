@@ -136,10 +136,6 @@ impl Recorder {
         MISSING
     }
 
-    pub fn panic(&self, line: u32, _message: &str) -> Handle {
-        self.at(line).never()
-    }
-
     /// Whether the right side of `&&` or `||` can be needed.
     pub fn begin_logical(&self, is_and: bool, left: Handle) -> bool {
         self.open();

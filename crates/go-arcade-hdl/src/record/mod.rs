@@ -5,6 +5,7 @@
 //! a word. So one run finds every mistake once.
 
 mod calls;
+mod failures;
 mod flow;
 mod patterns;
 mod places;

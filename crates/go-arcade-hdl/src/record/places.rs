@@ -85,6 +85,11 @@ impl Recorder {
                 length > 0,
                 "a signal indexes an empty array: give it an entry"
             );
+            run.require_below(
+                index.node,
+                length,
+                &format!("index out of bounds: the length is {length}"),
+            );
             let index = run.circuit.graph.trim(index.node);
             let elements = run.elements(&array)?;
             let places = elements.iter().map(|element| match element {

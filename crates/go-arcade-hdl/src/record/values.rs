@@ -87,6 +87,7 @@ impl Recorder {
     pub fn binary(&self, line: u32, operator: Binary, left: Handle, right: Handle) -> Handle {
         self.at(line).value(|run| {
             let (left, right) = (run.value(left)?, run.value(right)?);
+            run.check_overflow(operator, &left, &right)?;
             run.binary(operator, &left, &right)
         })
     }
@@ -186,6 +187,22 @@ impl Run {
     ) -> Result<Value> {
         let operands = operands.iter().map(|&operand| self.value(operand));
         let operands = operands.collect::<Result<Vec<_>>>()?;
+        match (operator, &operands[..], result) {
+            (Operator::Negate, [only], _) => self.check_negation(only),
+            (Operator::GetBit | Operator::ReplaceBit, [bits, index, ..], _) => {
+                self.require_below(index.node, bits.ty.width(), "the bit is past the top");
+            }
+            (Operator::Fit | Operator::Into, [only], Some(&Type::Bits(width @ ..64)))
+                if only.ty.is_integer() =>
+            {
+                self.require_below(
+                    only.node,
+                    1 << width,
+                    &format!("the number does not fit in {width} bits"),
+                );
+            }
+            _ => {}
+        }
         self.operators().apply(operator, &operands, result)
     }
 

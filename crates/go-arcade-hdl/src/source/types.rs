@@ -80,6 +80,12 @@ impl Enumeration {
         widest.expect("an enum has a variant")
     }
 
+    fn without_data(&self) -> Type {
+        let bare = |variant: &Record| Record::new(&variant.name, self.tag_width(), []);
+        let (name, variants) = (self.name.clone(), self.variants.iter().map(bare).collect());
+        Type::Enum(Rc::new(Self { name, variants }))
+    }
+
     pub fn has_data(&self) -> bool {
         self.widest().end > self.tag_width()
     }
@@ -226,7 +232,9 @@ impl Type {
             Self::Struct(record) => &record.fields,
             Self::Enum(enumeration) if enumeration.has_data() => {
                 path.push("variant");
-                Self::Bits(enumeration.tag_width()).walk(start, &mut path.clone(), visit);
+                if enumeration.tag_width() > 0 {
+                    visit(start, &enumeration.without_data(), path);
+                }
                 path[depth] = &enumeration.widest().name;
                 &enumeration.widest().fields
             }

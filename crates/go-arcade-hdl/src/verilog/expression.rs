@@ -25,11 +25,12 @@ pub struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     /// `roots` are all the expressions that will be printed. `wires` are those that are the value
-    /// of a declared wire, whose name can stand for them.
+    /// of a declared wire, whose name can stand for them. Wires that it adds are named from `prefix`.
     pub fn new(
         graph: &'a Graph,
         nets: &'a HashMap<NetId, String>,
         registers: &'a [Register<'a>],
+        prefix: &str,
         roots: &[NodeId],
         wires: &[(NodeId, NetId)],
     ) -> Self {
@@ -88,7 +89,7 @@ impl<'a> Printer<'a> {
                 printer.temporaries.push(id);
                 printer
                     .named
-                    .insert(id, format!("_{}", printer.temporaries.len()));
+                    .insert(id, format!("{prefix}{}", printer.temporaries.len()));
             } else {
                 sizes.insert(id, size);
             }

@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::effects::{self, type_attribute};
 use super::expression::Printer;
 use super::names::{identifier, range};
 use super::registers::{Register, registers};
@@ -54,9 +55,21 @@ impl Writer<'_> {
             .map(|&(node, _)| node)
             .chain(fields)
             .collect();
+        // A local that only some branches assign has no wire for an effect to read.
+        let is_spare =
+            |net: NetId| design.nets[net].role == Role::Local && circuit.drivers[net].is_none();
+        let can_see = |root| !circuit.graph.nets_read(root).into_iter().any(is_spare);
+        let own_effects = circuit
+            .effects
+            .iter()
+            .filter(|effect| effect.instance == instance);
+        let own_effects: Vec<_> = own_effects
+            .filter(|effect| effects::roots(effect).all(can_see))
+            .collect();
+        let watched = own_effects.iter().flat_map(|effect| effects::roots(effect));
         let read: BTreeSet<_> = circuit
             .graph
-            .cone(roots.iter().copied())
+            .cone(watched.chain(roots.iter().copied()))
             .into_iter()
             .filter_map(|id| {
                 if let Node::Net(net) = circuit.graph[id] {
@@ -80,7 +93,7 @@ impl Writer<'_> {
                 .map(|&(node, _)| node),
         );
         let has_wire = |net: NetId| wires.iter().any(|&(_, wire)| wire == net);
-        let printer = Printer::new(&circuit.graph, &names, &registers, &roots, &wires);
+        let printer = Printer::new(&circuit.graph, &names, &registers, "_", &roots, &wires);
         let inline_driver = |net: NetId| {
             circuit.drivers[net].filter(|_| design.nets[net].role == Role::In && !has_wire(net))
         };
@@ -97,7 +110,7 @@ impl Writer<'_> {
             };
             is_declared.then(|| match register(net) {
                 Some(register) => register.declarations(),
-                None => format!("    wire {range}{name};\n"),
+                None => format!("    {}wire {range}{name};\n", type_attribute(&signal.ty)),
             })
         };
         let declarations = design.visible_nets(instance).filter_map(declare).collect();
@@ -122,7 +135,8 @@ impl Writer<'_> {
             }
         }
         let parts = [declarations, printer.temporaries(), assignments, stores];
-        let body = paragraphs(parts.into_iter().chain(children));
+        let checks = effects::wires(&circuit.graph, &names, &registers, &own_effects);
+        let body = paragraphs(parts.into_iter().chain(children).chain([checks]));
         // Yosys takes a module with nothing in it for a missing one.
         let body = if body.is_empty() {
             "    wire _nothing = 1'b0;\n"

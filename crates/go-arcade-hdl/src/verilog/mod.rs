@@ -1,5 +1,6 @@
 //! The circuit as Verilog: one module for each distinct block, with `DFF`s as plain registers.
 
+mod effects;
 mod expression;
 mod logic;
 mod names;
@@ -155,7 +156,8 @@ impl<'a> Writer<'a> {
                 _ => "inout",
             };
             format!(
-                "\n    {direction} {}{}{}",
+                "\n    {}{direction} {}{}{}",
+                effects::type_attribute(&signal.ty),
                 kind(net),
                 range(signal.ty.width()),
                 identifier(&signal.name)

@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 
+use super::effects::type_attribute;
 use super::expression::Printer;
 use super::names::{identifier, literal, range, select};
 use crate::circuit::Circuit;
@@ -23,6 +24,7 @@ struct Field {
     name: String,
     low: usize,
     width: usize,
+    attribute: String,
     next: NodeId,
 }
 
@@ -44,6 +46,7 @@ pub fn registers<'a>(
                 name: [&[name], path].concat().join("$"),
                 low,
                 width: ty.width(),
+                attribute: type_attribute(ty),
                 next: circuit.fields[&d][fields.len()],
             });
         });
@@ -93,7 +96,8 @@ impl Register<'_> {
                 field.width,
             );
             format!(
-                "    reg {}{} = {initial};\n",
+                "    {}reg {}{} = {initial};\n",
+                field.attribute,
                 range(field.width),
                 identifier(&field.name)
             )
@@ -112,7 +116,8 @@ impl Register<'_> {
             });
             let parts = overlaps.collect::<Vec<_>>().join(", ");
             *text += &format!(
-                "    wire {}{} = {{{parts}}};\n",
+                "    {}wire {}{} = {{{parts}}};\n",
+                type_attribute(ty),
                 range(ty.width()),
                 identifier(name)
             );

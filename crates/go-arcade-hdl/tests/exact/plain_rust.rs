@@ -299,6 +299,36 @@ impl Logic for Walker {
     }
 }
 
+block! {
+    Risky { y: Signal<Out, Bits<8>> }
+    #[hdl_gen]
+    fn update(&mut self) {
+        let (a, b) = (self.a.val() as u8, self.b.val() as u8);
+        self.y.next = 0;
+        if a == 1 {
+            self.y.next = (b + 200) as Bits<8>;
+        } else if a == 2 {
+            self.y.next = LANES[b as usize] as Bits<8>;
+        } else if a == 3 {
+            assert!(b != 9, "\"nine\" *)");
+            println!("{{b}} is {b:?} of {}", TOP);
+        }
+    }
+}
+
+#[test]
+fn panics_and_prints_are_wires_for_the_emulator_alone() {
+    let verilog = generate_verilog(&Risky::default());
+    let wanted = [
+        "`ifdef GO_ARCADE_CHECKS",
+        "attempt to add with overflow\" *) wire _panic0",
+        "index out of bounds: the length is 4\" *) wire _panic1",
+        "\\042nine\\042 \\052)\" *) wire _panic2",
+        "\"{{b}} is {:?} of 40\\012\" *) wire _print3",
+    ];
+    assert_mentions(&verilog, &wanted);
+}
+
 pub fn cases() -> Vec<Case> {
     vec![
         case!(Match::default()),

@@ -1,4 +1,4 @@
-//! Seeded random blocks, compiled with the real macros.
+//! Seeded random blocks, compiled with the real macros. Every other one is in plain Rust.
 //! Set `FIRST_SEED` to try other blocks.
 
 use std::fmt::Write;
@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use crate::support::case::Case;
 use crate::support::generator::{Generator, Type};
+use crate::support::plain_generator;
 use crate::support::rustc::compile;
 use crate::support::tools::{Judge, assert_agree, run};
 
@@ -186,8 +187,9 @@ fn cases(seeds: Range<u64>) -> Vec<Case> {
     let mut program = format!("#![allow(warnings)]\n#[macro_use]{MAIN}");
     let mut calls = String::new();
     writeln!(program, "use go_arcade_hdl::prelude::*; {SHARED_ITEMS}").unwrap();
+    program += plain_generator::SHARED_ITEMS;
     for seed in seeds.clone() {
-        program += &BlockWriter::block(seed);
+        program += &[BlockWriter::block, plain_generator::Writer::block][seed as usize % 2](seed);
         writeln!(calls, "save(case!(Seed{seed}::default()));").unwrap();
     }
     let folder = tempfile::tempdir().unwrap();

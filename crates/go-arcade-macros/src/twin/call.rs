@@ -7,11 +7,11 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Expr, ExprPath, PathArguments, Token, parse_quote};
 
-use super::{Twin, function_twin, method_twin};
+use super::{Twin, function_twin, method_twin, native};
 use crate::operators;
 use crate::syntax::{
-    arguments, clocking, hidden, is_capitalised, is_place, is_primitive, is_self, last_name, line,
-    panics, wrap,
+    PRINT, arguments, clocking, hidden, is_capitalised, is_place, is_primitive, is_self, last_name,
+    line, panics, wrap,
 };
 
 impl Twin {
@@ -22,6 +22,13 @@ impl Twin {
         };
         let is_variable = |name| self.names.lookup(name).is_some();
         let function = match &*call.func {
+            Expr::Path(name) if name.path.is_ident(PRINT) => {
+                *call.func = parse_quote!(::core::mem::drop);
+                let pieces: Vec<_> = call.args.iter_mut().map(|each| self.piece(each)).collect();
+                call.args = [Expr::Verbatim(tuple(&call.args))].into_iter().collect();
+                let recorder = &self.recorder;
+                return quote!(#recorder.print(&[#(#pieces),*]));
+            }
             Expr::Path(name) if !name.path.get_ident().is_some_and(is_variable) => name.clone(),
             _ => {
                 let message =
@@ -57,6 +64,28 @@ impl Twin {
             }
         };
         self.convert(expr, operator, given)
+    }
+
+    /// One piece of what `printing` has made of a `println!`. Rust formats a constant at once.
+    fn piece(&mut self, piece: &mut Expr) -> TokenStream {
+        let Expr::Reference(syn::ExprReference { expr: piece, .. }) = piece else {
+            unreachable!("it is a reference")
+        };
+        let Expr::Tuple(piece) = &mut **piece else {
+            unreachable!("it is to a tuple")
+        };
+        let text = piece.elems[0].clone();
+        match piece.elems.get_mut(1) {
+            None => quote!((#text, None)),
+            Some(value) if self.names.is_constant(value) => {
+                let value = native(value);
+                quote!((&::std::format!(#text, #value), None))
+            }
+            Some(value) => {
+                let value = self.value(value);
+                quote!((#text, Some(#value)))
+            }
+        }
     }
 
     /// The dead call of a function's twin.
@@ -229,10 +258,6 @@ impl Twin {
             };
             *expr = parse_quote!(loop {});
             return quote!(#recorder.panic(#line, #message));
-        }
-        if ["print", "println", "eprint", "eprintln", "dbg"].contains(&&*last_name(&call.path)) {
-            *expr = parse_quote!(());
-            return quote!(hdl_support::UNIT);
         }
         self.refuse(
             call,

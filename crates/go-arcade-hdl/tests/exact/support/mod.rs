@@ -1,6 +1,7 @@
 #[macro_use]
 pub mod case;
 pub mod generator;
+pub mod plain_generator;
 pub mod rustc;
 pub mod tools;
 
