@@ -69,7 +69,8 @@ impl Flow<'_> {
     pub fn synthesise(&self, verilog: &Path) -> Result<Synthesis> {
         let reference = Reference::read(self, verilog)?;
         let folder = verilog.with_file_name("flow");
-        let mut netlist = shrinking::shrink(&netlist::read(&folder.join("netlist.json"))?);
+        let mapped = netlist::read(&folder.join("netlist.json"))?;
+        let mut netlist = shrinking::shrink(&mapped, &reference.impossible_in(&mapped));
         let owners = owners::find(reference.source(), &netlist);
         let usage = Usage::of(&netlist, &owners);
         name_cells_by_owner(&mut netlist, &owners);

@@ -1,11 +1,12 @@
 //! The design as Yosys reads it, which a bitstream must be proved equal to.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use go_arcade_proof::{Doubt, Facts, Retimed, prove, settle};
-use go_arcade_toolchain::json::Module;
+use go_arcade_toolchain::json::{Module, Net};
 use go_arcade_toolchain::{Limits, Tool, ToolFailure, Toolchain};
 use rust_hdl_bsp_icestick::PinFile;
 
@@ -98,6 +99,23 @@ impl Reference {
 
     pub(crate) fn source(&self) -> &Module {
         &self.source
+    }
+
+    /// The levels that the nets of a later netlist, found by their names, never have all at once.
+    pub(crate) fn impossible_in(&self, later: &Module) -> Vec<Vec<(Net, bool)>> {
+        let mut namesakes: HashMap<&Net, &Net> = HashMap::new();
+        for (name, wire) in &later.netnames {
+            let old_nets = self
+                .source
+                .netnames
+                .get(name)
+                .map_or(&[][..], |old| &old.bits);
+            namesakes.extend(old_nets.iter().zip(&wire.bits));
+        }
+        let rename = |(net, level)| Some((**namesakes.get(&net)?, level));
+        let sets = self.facts.impossible().into_iter();
+        sets.filter_map(|levels| levels.into_iter().map(rename).collect())
+            .collect()
     }
 
     /// Proves that `chip`, whose ports are called `pin_NUMBER`, is this design.

@@ -8,14 +8,27 @@ use go_arcade_toolchain::json::{Cell, Direction, Module, Net};
 use crate::netlist::{for_each_read, is_flip_flop, is_logic, is_memory, new_cell, reader_counts};
 
 /// The same circuit in fewer logic cells. Registers, ports and other cells keep their nets.
-pub(crate) fn shrink(netlist: &Module) -> Module {
+///
+/// Its registers never have all the levels of a set that is `impossible`.
+pub(crate) fn shrink(netlist: &Module, impossible: &[Vec<(Net, bool)>]) -> Module {
     let mut circuit = Circuit::read(netlist);
+    let register = |&(net, level): &(Net, bool)| {
+        let signal = *circuit.signals.get(&net)?;
+        circuit
+            .kept_nets
+            .contains_key(&signal)
+            .then_some((signal, level))
+    };
+    let impossible = impossible
+        .iter()
+        .filter_map(|levels| levels.iter().map(register).collect());
+    let impossible: Vec<_> = impossible.collect();
     let mut shrunk = netlist.clone();
     shrunk.cells.retain(|_, cell| !is_logic(cell));
 
     let first_output = circuit.nodes.len();
     for_each_read(&mut shrunk, |bit| circuit.add_output(*bit));
-    circuit.nodes = go_arcade_shrink::shrink(&circuit.nodes);
+    circuit.nodes = go_arcade_shrink::shrink(&circuit.nodes, &impossible);
 
     let mut outputs = circuit.nodes[first_output..]
         .iter()

@@ -1,5 +1,7 @@
 //! What is always true of the source's registers, and the smaller design that this allows.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use go_arcade_toolchain::json::{Module, Net, Wire};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -33,7 +35,7 @@ impl Facts {
             let mut model = Model::default();
             read(&mut model, source, Side::Source, None)?;
             // Synthesis may move these into a block RAM, where no claim can follow them.
-            let movable = fed_by_memories(source);
+            let movable = fed_by_memories(source, true);
             // An asynchronous reset comes between these and their outputs.
             let cells = source.cells.values().filter(|cell| cell.kind == "$dff");
             let plain: FxHashSet<_> = cells.flat_map(|cell| cell.port("Q")).copied().collect();
@@ -63,6 +65,25 @@ impl Facts {
             let ranges = ranges.filter(|range| !range.says_nothing()).collect();
             Ok(Self { equals, ranges })
         })
+    }
+
+    /// Sets of register bits, each with a level, that never have those levels all at once.
+    pub fn impossible(&self) -> Vec<Vec<(Net, bool)>> {
+        let simplify = |levels: Vec<(Net, bool)>| {
+            let levels = levels
+                .into_iter()
+                .map(|(net, level)| (*self.equals.get(&net).unwrap_or(&net), level));
+            let (levels, constants): (BTreeSet<_>, _) =
+                levels.partition(|(net, _)| net.number().is_some());
+            let is_met = |&(net, level): &(Net, bool)| level == (net == Net::Constant('1'));
+            constants.iter().all(is_met).then(|| Vec::from_iter(levels))
+        };
+        let all = self
+            .ranges
+            .iter()
+            .flat_map(Range::ways_out)
+            .filter_map(simplify);
+        Vec::from_iter(BTreeSet::from_iter(all))
     }
 
     /// The source, with nothing left that reads a register bit which is constant or a duplicate.

@@ -50,6 +50,29 @@ impl Range {
         graph.and(!under, !over)
     }
 
+    /// The levels that would put the word out of bounds. It is too high if it has a 1 where the
+    /// bound has a 0, and each of the bound's 1s above that.
+    pub fn ways_out(&self) -> Vec<Vec<(Net, bool)>> {
+        let width = self.nets.len();
+        let mut ways = Vec::new();
+        for (bound, level) in [(self.high, true), (self.low, false)] {
+            let has_level = |place: &usize| (bound >> place & 1 == 1) == level;
+            let bit = |place| {
+                (
+                    self.nets[place],
+                    level ^ (self.signed && place == width - 1),
+                )
+            };
+            for place in (0..width).filter(|place| !has_level(place)) {
+                let places = [place]
+                    .into_iter()
+                    .chain((place + 1..width).filter(has_level));
+                ways.push(places.map(bit).collect());
+            }
+        }
+        ways
+    }
+
     /// The trials in which `word` is out of bounds.
     pub fn broken_in(&self, word: &[Bit], nodes: &[Levels]) -> Levels {
         let (mut under, mut over) = (0, 0);

@@ -32,7 +32,7 @@ pub fn settle(source: &mut Module) {
         .filter(|net| **net == Net::Constant('x'));
     undefined.for_each(|net| *net = ZERO);
 
-    let (starts, fed) = (starts(source), fed_by_memories(source));
+    let (starts, fed) = (starts(source), fed_by_memories(source, false));
     let outputs = source.cells.values().flat_map(|cell| cell.port("Q"));
     let unset = outputs.filter(|net| !starts.contains_key(net) && !fed.contains(net));
     let bits: Vec<_> = unset.copied().collect();
@@ -63,13 +63,18 @@ pub(crate) fn starts(module: &Module) -> FxHashMap<Net, bool> {
 }
 
 /// The registers that load a memory's word through nothing but multiplexers.
-pub(crate) fn fed_by_memories(source: &Module) -> FxHashSet<Net> {
+///
+/// One that can also load a constant has a reset, and Yosys would start it at that constant.
+pub(crate) fn fed_by_memories(source: &Module, with_resets: bool) -> FxHashSet<Net> {
     let cells = || source.cells.values();
     let mut words: FxHashSet<_> = cells().flat_map(|cell| cell.port("RD_DATA")).collect();
     loop {
         let count = words.len();
         for cell in cells().filter(|cell| matches!(&cell.kind[..], "$mux" | "$pmux")) {
             let arms = cell.port("A").iter().chain(cell.port("B"));
+            if !with_resets && arms.clone().any(|&arm| arm == Net::Constant('1')) {
+                continue;
+            }
             for (arm, output) in arms.zip(cell.port("Y").iter().cycle()) {
                 if words.contains(arm) {
                     words.insert(output);

@@ -71,6 +71,9 @@ pub struct FlipFlop {
     pub reset_value: bool,
 }
 
+/// Levels that some flip-flops never have all at once.
+pub type Impossible = Vec<(Signal, bool)>;
+
 /// One cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cell {

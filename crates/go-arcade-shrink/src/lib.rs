@@ -8,7 +8,7 @@
 //! 2. Find another *support*: other signals from which one or two LUTs compute that cell.
 //! 3. Keep the *rewrite* if the circuit got cheaper, or dearer by less than a falling tolerance.
 //!
-//! Registers stay as they are, and each gets the same next value in every state.
+//! Registers stay as they are, and each gets the same next value in every possible state.
 
 mod cell;
 mod circuit;
@@ -22,7 +22,7 @@ mod window;
 
 use fastrand::Rng;
 
-pub use cell::{Cell, Controls, FlipFlop, HIGH, LOW, LUT_DELAY, Lut, Signal};
+pub use cell::{Cell, Controls, FlipFlop, HIGH, Impossible, LOW, LUT_DELAY, Lut, Signal};
 use circuit::Circuit;
 use rewrite::Rewrite;
 use window::Window;
@@ -39,9 +39,9 @@ const HEAT: [usize; 2] = [20, 4];
 ///
 /// `cells` starts with the inputs [`LOW`] and [`HIGH`], and has no loop that lacks a flip-flop.
 /// Inputs, outputs and flip-flops keep their indices.
-pub fn shrink(cells: &[Cell]) -> Vec<Cell> {
+pub fn shrink(cells: &[Cell], impossible: &[Impossible]) -> Vec<Cell> {
     let mut circuit = Circuit::new(cells);
-    let mut window = Window::default();
+    let mut window = Window::new(impossible);
     let rng = &mut Rng::with_seed(1);
     let rounds = ROUNDS.min(MOST_VISITS / cells.len());
     for rounds_left in (1..=rounds).rev() {

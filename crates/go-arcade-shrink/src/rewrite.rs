@@ -9,8 +9,8 @@ use crate::support::{Search, Support, Wanted, any_member, members};
 use crate::truth::Truth;
 use crate::window::{Places, Window};
 
-/// No path may grow longer than this, which is about 15 ns.
-pub(crate) const LONGEST_PATH: u16 = 12 * LUT_DELAY;
+/// No path may grow longer than this, which is about 17 ns.
+pub(crate) const LONGEST_PATH: u16 = 14 * LUT_DELAY;
 const SPLIT_TRIES: u32 = 12;
 
 /// Rewrites the cell in the centre of an open window, on trial.
@@ -33,7 +33,10 @@ impl Rewrite<'_> {
 
     fn rewrite_lut(&mut self, old: Lut) -> Option<()> {
         let matters = self.window.where_it_matters(self.circuit, self.centre);
-        let wanted = Wanted::new(*self.window.truth(self.centre), matters);
+        let wanted = Wanted::new(
+            *self.window.truth(self.centre),
+            matters & self.window.possible,
+        );
         let lut = self.compute(wanted, old, self.window.delay_after(self.centre), true)?;
         match lut.as_wire() {
             Some(signal) => self.circuit.bypass(self.centre, signal),
@@ -59,7 +62,7 @@ impl Rewrite<'_> {
             new.reset_value = self.rng.bool();
             new.controls = self.choose_controls(next, old.controls, new.reset_value);
         }
-        let wanted = Wanted::new(next, self.window.loads(new.controls));
+        let wanted = Wanted::new(next, self.window.loads(new.controls) & self.window.possible);
         new.data = self.compute(wanted, old.data, 0, new.controls == old.controls)?;
         self.circuit.replace(self.centre, Cell::FlipFlop(new));
         Some(())
@@ -76,9 +79,10 @@ impl Rewrite<'_> {
             let options = suitable.fold(1 << none, |set, place| set | 1 << place);
             window.signals[any_member(options, self.rng)]
         };
-        let changes = next ^ *window.truth(self.centre);
+        let changes = (next ^ *window.truth(self.centre)) & window.possible;
         let enable = choose(old.enable, HIGH, &|enable| (changes & !enable).is_never());
-        let forbidden = *window.truth(enable) & if reset_value { !next } else { next };
+        let forbidden =
+            window.possible & *window.truth(enable) & if reset_value { !next } else { next };
         let reset = choose(old.reset, LOW, &|reset| (reset & forbidden).is_never());
         Controls { enable, reset }
     }

@@ -95,7 +95,7 @@ fn random_circuits_get_smaller_and_do_the_same_in_every_state() {
     let (mut before, mut after) = (0, 0);
     for seed in 0..25 {
         let cells = random_circuit(seed);
-        let shrunk = shrink(&cells);
+        let shrunk = shrink(&cells, &[]);
         for state in 0..1 << FREE_SIGNALS {
             assert_eq!(step(&shrunk, state), step(&cells, state), "seed {seed}");
         }
@@ -107,7 +107,10 @@ fn random_circuits_get_smaller_and_do_the_same_in_every_state() {
 
 #[test]
 fn the_result_is_always_the_same() {
-    assert_eq!(shrink(&random_circuit(99)), shrink(&random_circuit(99)));
+    assert_eq!(
+        shrink(&random_circuit(99), &[]),
+        shrink(&random_circuit(99), &[])
+    );
 }
 
 #[test]
@@ -124,7 +127,18 @@ fn a_flip_flops_own_pins_take_the_place_of_luts() {
         reset_value: false,
     }));
     cells.push(Cell::Lut(Lut::new(&[2, 3, 4, 5], PARITY)));
-    assert_eq!(luts(&shrink(&cells)), 0);
+    assert_eq!(luts(&shrink(&cells, &[])), 0);
+}
+
+#[test]
+fn states_that_cannot_occur_need_no_logic() {
+    // Inputs 2 to 6 never count past 17, which then takes only two of them to tell.
+    let mut cells = vec![Cell::Input { delay: 0 }; 7];
+    cells.push(Cell::Lut(Lut::new(&[2, 3, 4, 5], 0b10)));
+    cells.extend([Cell::Lut(Lut::new(&[7, 6], 0b1000)), Cell::Output(8)]);
+    let impossible = [3, 4, 5].map(|bit| vec![(bit, true), (6, true)]);
+    assert_eq!(luts(&shrink(&cells, &[])), 2);
+    assert_eq!(luts(&shrink(&cells, &impossible)), 1);
 }
 
 #[test]
@@ -142,7 +156,7 @@ fn no_path_grows_past_the_limit() {
         }
         cells.push(Cell::Output(signals[0]));
     }
-    let shrunk = Circuit::new(&shrink(&cells));
+    let shrunk = Circuit::new(&shrink(&cells, &[]));
     assert!(luts(&shrunk.cells) < luts(&cells) / 4);
     assert!(
         shrunk

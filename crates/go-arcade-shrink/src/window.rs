@@ -4,7 +4,7 @@
 
 use fastrand::Rng;
 
-use crate::cell::{Cell, Controls, HIGH, LOW, Lut, Signal};
+use crate::cell::{Cell, Controls, HIGH, Impossible, LOW, Lut, Signal};
 use crate::circuit::Circuit;
 use crate::truth::{Truth, VARIABLES};
 
@@ -24,10 +24,13 @@ struct Mark {
     delay_after: u16,
 }
 
-#[derive(Default)]
 pub(crate) struct Window {
     pub signals: Vec<Signal>,
     pub truths: Vec<Truth>,
+    /// The rows that can occur.
+    pub possible: Truth,
+    /// By the first signal of each.
+    impossible: Vec<Vec<Impossible>>,
     /// Whether it holds all that decides if the centre's readers notice a change of the centre.
     sees_readers: bool,
     inputs: Vec<Signal>,
@@ -36,6 +39,26 @@ pub(crate) struct Window {
 }
 
 impl Window {
+    pub fn new(impossible: &[Impossible]) -> Self {
+        let mut by_signal = Vec::new();
+        for levels in impossible {
+            if let Some(&(first, _)) = levels.first() {
+                by_signal.resize(by_signal.len().max(first as usize + 1), Vec::new());
+                by_signal[first as usize].push(levels.clone());
+            }
+        }
+        Self {
+            signals: Vec::new(),
+            truths: Vec::new(),
+            possible: Truth::ALWAYS,
+            impossible: by_signal,
+            sees_readers: false,
+            inputs: Vec::new(),
+            marks: Vec::new(),
+            number: 0,
+        }
+    }
+
     /// Surrounds `centre`, a LUT or a flip-flop.
     pub fn open(&mut self, circuit: &Circuit, centre: Signal, rng: &mut Rng) {
         self.number += 1;
@@ -61,7 +84,24 @@ impl Window {
         }
         self.grow_upstream(circuit, rng);
         self.simulate(circuit);
+        self.possible = self.possible_rows();
         self.grow_sideways(circuit);
+    }
+
+    fn possible_rows(&self) -> Truth {
+        let lists = self
+            .inputs
+            .iter()
+            .filter_map(|&input| self.impossible.get(input as usize));
+        let rows = lists.flatten().filter_map(|levels| {
+            levels
+                .iter()
+                .try_fold(Truth::ALWAYS, |rows, &(signal, level)| {
+                    let high = self.truths[self.place(signal)?];
+                    Some(rows & if level { high } else { !high })
+                })
+        });
+        rows.fold(Truth::ALWAYS, |possible, rows| possible & !rows)
     }
 
     pub fn place(&self, signal: Signal) -> Option<usize> {

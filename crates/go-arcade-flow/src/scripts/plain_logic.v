@@ -12,9 +12,14 @@ module comparison (A, B, Y);
     localparam WIDTH = A_WIDTH > B_WIDTH ? A_WIDTH : B_WIDTH;
     localparam SWAPPED = _TECHMAP_CELLTYPE_ == "$gt" || _TECHMAP_CELLTYPE_ == "$le";
     localparam NEGATED = _TECHMAP_CELLTYPE_ == "$ge" || _TECHMAP_CELLTYPE_ == "$le";
-    wire _TECHMAP_FAIL_ = A_SIGNED || B_SIGNED;
+    localparam SIGNED = A_SIGNED && B_SIGNED;
+    wire _TECHMAP_FAIL_ = A_WIDTH == 0 || B_WIDTH == 0;
 
-    wire [WIDTH-1:0] left = SWAPPED ? B : A, right = SWAPPED ? A : B;
+    // With its sign inverted, a signed number compares as an unsigned one.
+    localparam [WIDTH-1:0] SIGN = SIGNED << WIDTH - 1;
+    wire [WIDTH-1:0] a = {{WIDTH{SIGNED && A[A_WIDTH-1]}}, A} ^ SIGN;
+    wire [WIDTH-1:0] b = {{WIDTH{SIGNED && B[B_WIDTH-1]}}, B} ^ SIGN;
+    wire [WIDTH-1:0] left = SWAPPED ? b : a, right = SWAPPED ? a : b;
     wire [WIDTH:0] less = {~left & right | (~left | right) & less[WIDTH-1:0], 1'b0};
     assign Y = less[WIDTH] ^ NEGATED[0];
 endmodule
@@ -29,10 +34,12 @@ module sum_with_constant (A, B, CI, BI, X, Y, CO);
     input CI, BI;
     output [Y_WIDTH-1:0] X, Y, CO;
 
-    wire _TECHMAP_FAIL_ = A_SIGNED || B_SIGNED || A_WIDTH == 0 || B_WIDTH == 0
+    wire _TECHMAP_FAIL_ = A_WIDTH == 0 || B_WIDTH == 0
         || !(&_TECHMAP_CONSTMSK_A_ || &_TECHMAP_CONSTMSK_B_);
 
-    wire [Y_WIDTH-1:0] left = A, right = B ^ {Y_WIDTH{BI}};
+    localparam SIGNED = A_SIGNED && B_SIGNED;
+    wire [Y_WIDTH-1:0] left = {{Y_WIDTH{SIGNED && A[A_WIDTH-1]}}, A};
+    wire [Y_WIDTH-1:0] right = {{Y_WIDTH{SIGNED && B[B_WIDTH-1]}}, B} ^ {Y_WIDTH{BI}};
     wire [Y_WIDTH-1:0] carry_in = {CO, CI};
     assign X = left ^ right;
     assign Y = X ^ carry_in;

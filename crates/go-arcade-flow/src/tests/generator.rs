@@ -91,7 +91,8 @@ impl Writer {
         let (body, value) = (self.statement(name, 2), self.rng.u8(..4));
         match self.rng.u8(..16) {
             0 => format!(
-                "always @(posedge clock or posedge in[7]) if (in[7]) {name} <= {value}; else {body}\n"
+                "always @(posedge clock or posedge in[7]) if (in[7]) {name} <= {value};
+                 else if (in[6]) {name} <= in; else {body}\n"
             ),
             _ => format!("always @(posedge clock) {body}\n"),
         }

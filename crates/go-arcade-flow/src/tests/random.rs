@@ -56,6 +56,21 @@ fn hundreds_of_random_blocks_are_proved() {
 }
 
 #[test]
+fn a_pin_that_is_driven_only_at_times_is_proved() {
+    let verilog = top(
+        "reg [3:0] n = 0; always @(posedge clock) n <= n + out[1:0] + in[0];
+        assign out = {13'b0, n[1], n[3] ? 1'b0 : 1'bz, n[2] ? n[0] : 1'bz};",
+    );
+    let design = Design::new(&verilog.replace("output [15:0]", "inout [15:0]"));
+    design.synthesis.lay_out().unwrap();
+    let mut faulty = design.synthesis.placed().unwrap();
+    let mut pads = faulty.cells.values_mut();
+    pads.find_map(|pad| pad.connections.get_mut("OUTPUT_ENABLE")?.pop())
+        .unwrap();
+    assert!(design.synthesis.reference.prove(faulty).is_err());
+}
+
+#[test]
 fn wide_products_and_quotients_are_proved_and_right() {
     let design = Design::new(&top(
         "reg [15:0] a = 0, b = 0; reg signed [7:0] c = 0; reg [15:0] product = 0, rest = 0, signs = 0;
