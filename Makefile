@@ -2,7 +2,7 @@
 CARGO ?= cargo
 BOARD ?= go-board
 
-.PHONY: build test flash crosscheck soak bench pictures dist
+.PHONY: build test flash crosscheck lockstep soak bench pictures dist
 
 build:
 	$(CARGO) run --bin synth -- $(DESIGN) --board $(BOARD)
@@ -16,6 +16,10 @@ flash:
 # Needs Debian's verilator, iverilog, yosys, nextpnr-ice40, fpga-icestorm, chromium and more: see .ci/run.
 crosscheck:
 	$(CARGO) test -- --ignored --skip ten_minutes
+
+# The whole-game tests, with RustHDL's simulator running the Rust beside the emulator.
+lockstep:
+	LOCKSTEP=1 $(CARGO) test --test games -- --skip lockstep::
 
 # Ten emulated minutes of mashing and line noise in each game.
 soak:

@@ -1,6 +1,7 @@
 //! Makes games into designs that `synth` builds, `emulate` plays and tests drive.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use go_arcade_hdl::write_verilog;
 use go_arcade_tools::{Catalog, Design, Image, Player};
@@ -20,8 +21,9 @@ pub fn design<G: Game + Default + 'static>(name: &str) -> Design {
 
 /// The game `G` in a console, for either board.
 pub(crate) fn image<G: Game + Default + 'static>(name: &str, role: Role) -> Image {
+    let console = move || Console::new(Box::new(G::default()), role);
     let write = move |board: Board, path: &Path| {
-        let console = Console::new(Box::new(G::default()), role);
+        let console = console();
         match board {
             Board::GoBoard => write_verilog(&console, path),
             Board::IceStick => write_verilog(&IceStick::new(console), path),
@@ -30,6 +32,7 @@ pub(crate) fn image<G: Game + Default + 'static>(name: &str, role: Role) -> Imag
     Image {
         name: name.to_owned(),
         write_verilog: Box::new(write),
+        block: Some(Arc::new(move || Box::new(console()))),
         play_script: G::default().art().play_script,
     }
 }

@@ -72,6 +72,8 @@ impl Block for Slot {
         self.port.update_all();
         self.update();
         self.game.update_all();
+        // And outputs last, or the simulator could stop a pass before they arrive.
+        self.update();
     }
 
     fn has_changed(&self) -> bool {

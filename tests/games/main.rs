@@ -3,6 +3,7 @@
 mod arcade;
 mod every_game;
 mod frogger;
+mod lockstep;
 mod manual;
 mod maze;
 mod maze_files;
@@ -14,10 +15,14 @@ use std::path::PathBuf;
 
 use go_arcade::{GifOptions, Player};
 
-/// A player at `design`, one frame after power-on.
+/// A player at `design`, one frame after power-on. `make lockstep` has RustHDL's simulator follow it.
 #[track_caller]
 fn power_on(design: &str) -> Player {
-    go_arcade::player(&go_arcade::catalog(), design)
+    let player = go_arcade::player(&go_arcade::catalog(), design);
+    match std::env::var_os("LOCKSTEP") {
+        Some(_) => player.in_lockstep(),
+        None => player,
+    }
 }
 
 /// Where a reference picture is kept.

@@ -134,7 +134,7 @@ impl GoBoard {
     }
 
     /// Makes the input changes that are due before the next clock edge, if there are any.
-    pub(crate) fn drive_inputs(&mut self) -> bool {
+    pub fn drive_inputs(&mut self) -> bool {
         let mut any = false;
         while let Some(change) = self.stimulus.take_before(self.clock + 1) {
             self.input_levels.insert(change.pin, change.level);

@@ -57,6 +57,7 @@ mod tables;
 mod tuning;
 
 pub use compare::{Change, Difference, compare};
+pub use lower::path as signal_path;
 pub use machine::{Input, Log, Machine, Options, Signal, SignalInfo, WarmBoot};
 pub use netlist::{Direction, Netlist, Outline, Pin, Trigger, read_text};
 pub use tuning::Tuning;

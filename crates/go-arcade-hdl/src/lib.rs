@@ -19,12 +19,14 @@ mod memory;
 mod numbers;
 mod record;
 mod register;
+mod restore;
 mod source;
 mod verilog;
 mod waveform;
 
 pub use bench::Bench;
 pub use files::write_verilog;
+pub use restore::{Values, levels, restore};
 /// RustHDL itself, for the widgets that its prelude leaves out.
 pub use rust_hdl;
 

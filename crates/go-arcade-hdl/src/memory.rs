@@ -110,6 +110,10 @@ impl<D: Synth, const N: usize> BlockRam<D, N> {
         }
     }
 
+    pub(crate) fn set_words(&mut self, words: impl Iterator<Item = D>) {
+        self._words = words.collect();
+    }
+
     /// Neither word, or failing that, not the old one, which Verilog simulators return.
     fn garbage(&self, old: D, new: D) -> D {
         *self

@@ -32,7 +32,10 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
         #[automatically_derived]
         impl #parameters hdl_support::Block for #block #arguments #bounds {
             fn connect_all(&mut self) {
+                #[allow(unused_imports)]
+                use hdl_support::{NotRestored as _, Restore as _};
                 hdl_support::Logic::connect(self);
+                #((&mut self.#fields).restore_field();)*
                 #(hdl_support::Block::connect_all(&mut self.#fields);)*
             }
             fn update_all(&mut self) {

@@ -5,7 +5,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, Fields, Ident, Result};
+use syn::{Data, DeriveInput, Field, Fields, Ident, Result};
 
 use crate::syntax::{field_name, refuse};
 
@@ -17,6 +17,8 @@ struct Record {
     /// Names each field, in the order of `values`.
     pattern: TokenStream,
     values: Vec<Ident>,
+    /// Reads each field from `bits`.
+    unpacking: TokenStream,
 }
 
 impl Record {
@@ -34,8 +36,9 @@ impl Record {
         let values: Vec<_> = (0..types.len())
             .map(|n| format_ident!("field{n}"))
             .collect();
-        let members = fields.members();
+        let (members, unpacked) = (fields.members(), fields.members());
         Ok(Self {
+            unpacking: quote!({ #(#unpacked: bits.field()),* }),
             width: quote!(0 #(+ #types::WIDTH)*),
             fields: quote!(&[#((#labels, #types::layout)),*]),
             pattern: quote!({ #(#members: #values),* }),
@@ -93,6 +96,15 @@ pub fn state(input: &DeriveInput) -> Result<TokenStream> {
         false => quote!(hdl_support::waveform_value(&self)),
     };
     let into_bits = into_bits(name);
+    let (codes, unpackings) = (0..count, records.iter().map(|record| &record.unpacking));
+    let unpack = unpack(
+        input,
+        data.variants.iter().flat_map(|variant| &variant.fields),
+        quote!(match bits.variant(#count) {
+            #(#codes => Self::#variants #unpackings,)*
+            _ => Self::default(),
+        }),
+    );
     Ok(quote! {
         #[automatically_derived]
         impl hdl_support::Synth for #name {
@@ -110,6 +122,7 @@ pub fn state(input: &DeriveInput) -> Result<TokenStream> {
         }
 
         #into_bits
+        #unpack
 
         #[automatically_derived]
         impl Default for #name {
@@ -133,7 +146,9 @@ pub fn structure(input: &DeriveInput) -> Result<TokenStream> {
         fields,
         pattern,
         values,
+        unpacking,
     } = Record::of(&data.fields)?;
+    let unpack = unpack(input, data.fields.iter(), quote!(Self #unpacking));
     let (type_name, (parameters, arguments, bounds)) =
         (name.to_string(), input.generics.split_for_impl());
     // Stable Rust cannot name a width that depends on a parameter.
@@ -156,6 +171,7 @@ pub fn structure(input: &DeriveInput) -> Result<TokenStream> {
         }
 
         #into_bits
+        #unpack
     })
 }
 
@@ -165,6 +181,30 @@ fn into_bits(name: &Ident) -> TokenStream {
         impl From<#name> for hdl_support::Bits<{ <#name as hdl_support::Synth>::BITS }> {
             fn from(value: #name) -> Self {
                 hdl_support::Data::number(&value).into()
+            }
+        }
+    }
+}
+
+/// With `for<>`, a field that cannot be unpacked is no error: the whole then cannot be either.
+fn unpack<'a>(
+    input: &DeriveInput,
+    fields: impl Iterator<Item = &'a Field>,
+    body: TokenStream,
+) -> TokenStream {
+    let (name, types) = (&input.ident, fields.map(|field| &field.ty));
+    let (parameters, arguments, bounds) = input.generics.split_for_impl();
+    let bounds = bounds.into_iter().flat_map(|bounds| &bounds.predicates);
+    quote! {
+        #[automatically_derived]
+        #[allow(unused)]
+        impl #parameters hdl_support::Unpack for #name #arguments
+        where
+            #(#bounds,)* #(for<'any> #types: hdl_support::Unpack,)*
+        {
+            const PACKED_BITS: usize = <Self as hdl_support::Synth>::BITS;
+            fn unpack(mut bits: hdl_support::Fields) -> Self {
+                #body
             }
         }
     }

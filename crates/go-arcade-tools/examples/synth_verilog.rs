@@ -41,6 +41,7 @@ fn image(file: PathBuf) -> Image {
             }
             Ok(())
         }),
+        block: None,
         play_script: "1 press sw1",
     }
 }

@@ -1,12 +1,17 @@
 //! What the commands know about the designs they build and play.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use go_arcade_hdl::rust_hdl::prelude::Block;
 use rust_hdl_bsp_icestick::{Board, PinFile};
 
 /// Writes module `top` for a board to a path, with its memory files beside it.
 pub type WriteVerilog = Box<dyn Fn(Board, &Path) -> Result<()> + Send + Sync>;
+
+/// Makes the Go Board's top block.
+pub type MakeBlock = Arc<dyn Fn() -> Box<dyn Block> + Send + Sync>;
 
 /// One FPGA configuration.
 pub struct Image {
@@ -14,6 +19,8 @@ pub struct Image {
     pub name: String,
     /// Writes its Verilog.
     pub write_verilog: WriteVerilog,
+    /// Its Rust, if it is written in Rust.
+    pub block: Option<MakeBlock>,
     /// An input script that starts and plays it, for tests and benchmarks.
     pub play_script: &'static str,
 }

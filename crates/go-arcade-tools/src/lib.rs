@@ -10,7 +10,7 @@ mod player;
 mod probe;
 mod synth;
 
-pub use catalog::{Catalog, Design, Image};
+pub use catalog::{Catalog, Design, Image, MakeBlock};
 pub use command::command;
 pub use emulate::emulate;
 pub use go_arcade_emulator::{Colour, GifOptions, Line, Masher, Picture, Tone};

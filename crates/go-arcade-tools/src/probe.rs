@@ -28,6 +28,7 @@ fn image(name: &str, next_image: u8) -> Image {
     Image {
         name: name.to_owned(),
         write_verilog: Box::new(move |_, path| Ok(std::fs::write(path, &verilog)?)),
+        block: None,
         play_script: "",
     }
 }

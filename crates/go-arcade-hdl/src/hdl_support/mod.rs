@@ -18,4 +18,5 @@ pub use crate::data::{
     Data, Packed, enum_descriptor, enum_width, struct_descriptor, waveform_value,
 };
 pub use crate::record::{Handle, Key, MISSING, Recorder, UNIT, truth};
+pub use crate::restore::{Fields, NotRestored, Restore, Unpack};
 pub use crate::source::channel::{announce_type, describe};

@@ -14,7 +14,7 @@ impl Player {
 
     /// The name of the image that is running, or `None` during a warm boot.
     pub fn image(&self) -> Option<&str> {
-        (!self.board.is_loading()).then(|| self.image_names[self.board.image()].as_str())
+        (!self.board.is_loading()).then(|| self.images[self.board.image()].0.as_str())
     }
 
     /// The two digits, with hex letters in upper case and a space for a dark one.

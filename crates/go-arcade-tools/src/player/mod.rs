@@ -1,8 +1,10 @@
 //! The test API: a player at a virtual Go Board.
 
+mod lockstep;
 mod look;
 #[cfg(test)]
 mod tests;
+mod twin;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -15,8 +17,9 @@ use go_arcade_emulator::{
 };
 use go_arcade_toolchain::Toolchain;
 
-use crate::Catalog;
 use crate::emulate::load;
+use crate::{Catalog, MakeBlock};
+use lockstep::Lockstep;
 
 /// A tap outlasts the bounce and a debouncer, on the way down and on the way up.
 const TAP_FRAMES: u64 = 2;
@@ -36,7 +39,10 @@ const TAP_FRAMES: u64 = 2;
 /// ```
 pub struct Player {
     board: GoBoard,
-    image_names: Vec<String>,
+    images: Vec<(String, Option<MakeBlock>)>,
+    /// Changes with anything that the circuits are made from.
+    key: String,
+    lockstep: Option<Lockstep>,
     font: Vec<(char, [u8; 8])>,
     gif: Option<GifRecorder>,
 }
@@ -60,7 +66,12 @@ impl Player {
         let folder = or_panic(tempfile::tempdir());
         or_panic(load::export(catalog, design, folder.path()));
         let key = or_panic(load::key(folder.path()));
-        let flash = LOADED.lock().unwrap().entry(key).or_default().clone();
+        let flash = LOADED
+            .lock()
+            .unwrap()
+            .entry(key.clone())
+            .or_default()
+            .clone();
         let flash =
             flash.get_or_init(|| Ok(load::import(folder.path(), Toolchain::default())?.circuits));
         let settings = Settings {
@@ -70,7 +81,13 @@ impl Player {
         };
         Self {
             board: GoBoard::new(or_panic(flash.as_ref()).clone(), settings),
-            image_names: design.images.iter().map(|i| i.name.clone()).collect(),
+            images: design
+                .images
+                .iter()
+                .map(|i| (i.name.clone(), i.block.clone()))
+                .collect(),
+            key,
+            lockstep: None,
             font: Vec::new(),
             gif: None,
         }
@@ -80,6 +97,24 @@ impl Player {
     pub fn with_font(mut self, font: &Font) -> Self {
         self.font = font.to_vec();
         self
+    }
+
+    /// From now on, also runs the design's Rust in RustHDL's simulator, and panics where the two differ.
+    ///
+    /// That runs only around the clocks that change a register as no test of this process has yet.
+    #[track_caller]
+    pub fn in_lockstep(mut self) -> Self {
+        self.lockstep = Some(or_panic(Lockstep::new(
+            &self.board,
+            &self.images,
+            &self.key,
+        )));
+        self
+    }
+
+    /// How many clocks this player has run in RustHDL's simulator.
+    pub fn clocks_in_lockstep(&self) -> u64 {
+        self.lockstep.as_ref().map_or(0, |lockstep| lockstep.clocks)
     }
 
     /// Sends later keys over `line`; they start on PS/2.
@@ -156,7 +191,11 @@ impl Player {
     #[track_caller]
     pub fn run(&mut self, frames: u64) -> &mut Self {
         for _ in 0..frames {
+            let before = self.lockstep.is_some().then(|| self.board.clone());
             self.board.run_frame();
+            if let Some((lockstep, before)) = self.lockstep.as_mut().zip(before) {
+                or_panic(lockstep.check(&before, &self.board));
+            }
             if let Some(fault) = self.board.monitor().faults().first() {
                 panic!("VGA fault by frame {}: {fault}", self.frame() - 1);
             }
@@ -251,7 +290,9 @@ impl Clone for Player {
     fn clone(&self) -> Self {
         Self {
             board: self.board.clone(),
-            image_names: self.image_names.clone(),
+            images: self.images.clone(),
+            key: self.key.clone(),
+            lockstep: self.lockstep.clone(),
             font: self.font.clone(),
             gif: None,
         }

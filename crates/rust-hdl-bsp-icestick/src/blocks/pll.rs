@@ -1,6 +1,6 @@
 //! The iCEstick's pixel clock.
 
-use rust_hdl::prelude::*;
+use go_arcade_hdl::prelude::*;
 
 /// Makes 25.125 MHz of the iCEstick's 12 MHz: 12 x (DIVF + 1) / 2^DIVQ.
 ///

@@ -1,6 +1,6 @@
 //! Loading another image from the flash.
 
-use rust_hdl::prelude::*;
+use go_arcade_hdl::prelude::*;
 
 /// Reconfigures the chip from one of the four images in the flash.
 ///
