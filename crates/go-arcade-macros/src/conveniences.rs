@@ -17,6 +17,17 @@ use crate::syntax::{
     last_name, macro_as_expression, without_brackets, wrap,
 };
 
+/// How the names start of the methods whose arguments have the receiver's type.
+const ARITHMETIC: [&str; 7] = [
+    "min",
+    "max",
+    "clamp",
+    "abs",
+    "wrapping",
+    "saturating",
+    "checked",
+];
+
 pub struct Conveniences(pub Names);
 
 impl Conveniences {
@@ -93,8 +104,13 @@ impl Conveniences {
             }
             Expr::MethodCall(call) => {
                 self.expr(&mut call.receiver, false);
-                let is_generic = call.method == "zip" || call.method == "then_some";
-                self.each(&mut call.args, varies && !is_generic);
+                let name = call.method.to_string();
+                let is_generic = name == "zip" || name == "then_some";
+                let first_word = name.split('_').next().unwrap_or_default();
+                self.each(
+                    &mut call.args,
+                    varies && !is_generic || ARITHMETIC.contains(&first_word),
+                );
             }
             Expr::Binary(binary) => self.binary(binary),
             Expr::Cast(cast) => {
@@ -285,7 +301,8 @@ impl Conveniences {
         else {
             return None;
         };
-        if self.0.is_constant(expr) {
+        let mut ends = range.start.iter().chain(&range.end);
+        if self.0.is_constant(expr) && !ends.all(|end| self.is_number(end)) {
             return None;
         }
         let [low, high, value] = ["low", "high", "value"].map(hidden);
