@@ -92,13 +92,10 @@ impl Conveniences {
                 self.each(literal.rest.as_deref_mut(), false);
             }
             Expr::Call(call) => {
-                let name = match &*call.func {
-                    Expr::Path(function) => last_name(&function.path),
-                    _ => String::new(),
-                };
-                let is_typed = match &*name {
-                    "Some" => is_typed,
-                    _ => varies || is_capitalised(&name),
+                let is_typed = match &*call.func {
+                    Expr::Path(function) if last_name(&function.path) == "Some" => is_typed,
+                    Expr::Path(function) => varies || builds_a_value(&function.path),
+                    _ => varies,
                 };
                 self.each(&mut call.args, is_typed);
             }
@@ -106,10 +103,11 @@ impl Conveniences {
                 self.expr(&mut call.receiver, false);
                 let name = call.method.to_string();
                 let is_generic = name == "zip" || name == "then_some";
+                let is_rule = varies || starts_with_a_call(&call.receiver);
                 let first_word = name.split('_').next().unwrap_or_default();
                 self.each(
                     &mut call.args,
-                    varies && !is_generic || ARITHMETIC.contains(&first_word),
+                    is_rule && !is_generic || ARITHMETIC.contains(&first_word),
                 );
             }
             Expr::Binary(binary) => self.binary(binary),
@@ -340,6 +338,24 @@ pub fn is_primitive_type(ty: &Type) -> bool {
         Type::Path(name) => is_primitive(&last_name(&name.path)),
         Type::Group(inner) => is_primitive_type(&inner.elem),
         _ => matches!(ty, Type::Infer(_)),
+    }
+}
+
+/// `Variant(..)` or `Type::function(..)`. Any other call of constants may be of a generic function,
+/// which would leave its arguments with no type to take.
+fn builds_a_value(function: &syn::Path) -> bool {
+    let mut names = function.segments.iter().rev().take(2);
+    !last_name(function).ends_with("from")
+        && names.any(|name| is_capitalised(&name.ident.to_string()))
+}
+
+fn starts_with_a_call(receiver: &Expr) -> bool {
+    match receiver {
+        Expr::MethodCall(call) => starts_with_a_call(&call.receiver),
+        Expr::Call(call) => {
+            matches!(&*call.func, Expr::Path(function) if builds_a_value(&function.path))
+        }
+        _ => false,
     }
 }
 

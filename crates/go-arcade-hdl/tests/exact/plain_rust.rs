@@ -45,6 +45,10 @@ pub struct Court {
 
 #[hdl_gen]
 impl<const N: usize> Counter<N> {
+    fn starting(at: Bits<N>) -> Self {
+        Self(at)
+    }
+
     fn count<const STEP: u8>(&mut self) -> bool {
         self.0 += STEP;
         self.0 < STEP
@@ -134,6 +138,7 @@ block! {
         if court.hits.count::<SPEED>() && court.phase != Phase::Title {
             court.phase = Phase::Title;
             court.best.take();
+            court.hits = Counter::starting(SPEED);
         }
         if let Some(zone) = court.paddles[1].contains(a) && court.best.is_none_or(|best| zone > best) {
             court.best = Some(zone);
