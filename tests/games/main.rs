@@ -3,6 +3,7 @@
 mod arcade;
 mod every_game;
 mod frogger;
+mod inspecting;
 mod lockstep;
 mod manual;
 mod maze;

@@ -79,6 +79,41 @@ fn a_game_played_in_the_window_replays_exactly() {
 
 #[test]
 #[ignore = "needs Xvfb and xdotool; run by make crosscheck"]
+fn a_key_rewinds_and_a_saved_edit_reaches_the_window() {
+    let (display, folder) = (Display::start(), tempfile::tempdir().unwrap());
+    let probe = fs::read_to_string(PROBE).unwrap();
+    fs::write(folder.path().join("probe.v"), &probe).unwrap();
+    let log = folder.path().join("log");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_emulate"));
+    command.args([
+        ".", "--pcf", PINS, "--json", "--record", "play.txt", "--show", "presses",
+    ]);
+    command
+        .current_dir(&folder)
+        .stderr(fs::File::create(&log).unwrap());
+    let game = display.open(command, "on a Go Board");
+    // Of two presses, the second is undone.
+    let steps = |count: usize| "F6 ".repeat(count);
+    let (some, many) = (steps(2), steps(80));
+    display.xdotool(&format!(
+        "key --delay 10 F5 {some}F1 {many}F1 {some}F8 F8 F8 F7"
+    ));
+    wait_until(|| folder.path().join("screenshot-1.png").exists());
+    for (leds, news) in [("", "probe.v:42"), ("~switches", "Edit in at frame")] {
+        let edited = probe.replace("leds = switches", &format!("leds = {leds}"));
+        fs::write(folder.path().join("probe.v"), edited).unwrap();
+        wait_until(|| fs::read_to_string(&log).unwrap().contains(news));
+    }
+    display.xdotool(&format!("key --delay 30 {some}F12"));
+    let report: Value = serde_json::from_slice(&game.finish()).unwrap();
+    assert_eq!(report["leds"], serde_json::json!([true, true, true, true]));
+    assert_eq!(report["shown"]["presses"], "1");
+    let script = fs::read_to_string(folder.path().join("play.txt")).unwrap();
+    assert_eq!(script.matches("press sw1").count(), 1, "{script}");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool; run by make crosscheck"]
 fn keypad_releases_its_keys_when_it_loses_the_focus_or_is_stopped() {
     let display = Display::start();
     let (mut board_end, computer_end) = TTYPort::pair().unwrap();

@@ -42,7 +42,7 @@ pub struct Settings {
 /// A Go Board with a monitor, a keyboard and a speaker plugged in. A clone is a snapshot.
 #[derive(Clone)]
 pub struct GoBoard {
-    flash: Arc<[Circuit]>,
+    pub(crate) flash: Arc<[Circuit]>,
     image: usize,
     pub(crate) fpga: Circuit,
     /// Until this clock the FPGA is loading `image`, and drives nothing.

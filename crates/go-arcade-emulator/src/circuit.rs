@@ -1,5 +1,6 @@
 //! Wires a netlist's ports to the board's devices, by pin number.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
@@ -7,8 +8,10 @@ use go_arcade_engine::{Direction, Input, Machine, Netlist, Options, Trigger};
 use rust_hdl_bsp_icestick::PinFile;
 
 use crate::Stimulus;
+use crate::checks::{CHECKS, Checks};
 use crate::pins::{CLOCK, PS2_CLOCK, PS2_DATA, SWITCHES, TRACED, UNDRIVEN};
 use crate::probes::{Probes, WAVES};
+use crate::values::Shape;
 
 /// A compiled design at power-on. Clones share the compiled code.
 #[derive(Clone)]
@@ -19,6 +22,7 @@ pub struct Circuit {
     pub(crate) undriven: u64,
     warnings: Vec<String>,
     pub(crate) probes: Probes,
+    pub(crate) shapes: Arc<BTreeMap<String, Shape>>,
     netlist: Netlist,
     options: Arc<Options>,
 }
@@ -54,7 +58,19 @@ impl Circuit {
             harsh,
             ..Options::default()
         };
-        let machine = Machine::new(netlist, &options)?;
+        let shapes = Shape::all(netlist).collect();
+        let checks = Checks::of(netlist, &shapes);
+        let logged = match options.clock.as_ref().filter(|_| !checks.flags.is_empty()) {
+            Some(clock) => netlist.with_log(
+                CHECKS,
+                clock,
+                &checks.signals,
+                Trigger::AnyOf(&checks.flags),
+            )?,
+            None => netlist.clone(),
+        };
+        let machine = Machine::new(&logged, &options)?;
+        let probes = Probes::new(&machine, checks);
         let mut inputs = Vec::new();
         for pin in SWITCHES.into_iter().chain(Stimulus::IDLE_HIGH) {
             if let Some(name) = on_pin(pin, Direction::Output) {
@@ -79,15 +95,11 @@ impl Circuit {
             inputs,
             undriven,
             warnings,
-            probes: Probes::default(),
-            netlist: netlist.clone(),
+            probes,
+            shapes: Arc::new(shapes),
+            netlist: logged,
             options: Arc::new(options),
         })
-    }
-
-    /// What it was compiled from.
-    pub fn netlist(&self) -> &Netlist {
-        &self.netlist
     }
 
     /// Compiles it again, with a log of these signals of these widths.
@@ -98,7 +110,7 @@ impl Circuit {
                 .with_log(WAVES, clock, signals, Trigger::Change)?;
             self.machine = Machine::new(&netlist, &self.options)?;
         }
-        self.probes = Probes::new(&self.machine, signals);
+        self.probes.add_waves(&self.machine, signals);
         Ok(())
     }
 

@@ -5,6 +5,7 @@
 //! its outputs.
 
 mod board;
+mod checks;
 mod circuit;
 mod input;
 mod output;

@@ -1,6 +1,11 @@
 //! What is logged inside the FPGA while it runs.
 
+use std::sync::Arc;
+
 use go_arcade_engine::{Log, Machine, Signal};
+
+use crate::GoBoard;
+use crate::checks::{CHECKS, Checks, Words};
 
 /// The name of the log of waveforms.
 pub(crate) const WAVES: &str = "waves";
@@ -16,6 +21,9 @@ pub(crate) struct Sample<'a> {
 
 #[derive(Clone, Default)]
 pub(crate) struct Probes {
+    checks: Arc<Checks>,
+    checks_log: Option<Log>,
+    pub said: Words,
     /// A design without a clock has no log, and changes only with its inputs.
     log: Option<Log>,
     /// The logged signals, each with its first bit in an entry, as one signal.
@@ -29,8 +37,16 @@ pub(crate) struct Probes {
 }
 
 impl Probes {
+    pub fn new(machine: &Machine, checks: Checks) -> Self {
+        Self {
+            checks: Arc::new(checks),
+            checks_log: machine.log(CHECKS),
+            ..Self::default()
+        }
+    }
+
     /// `signals` are those that the machine's log of waveforms was given.
-    pub fn new(machine: &Machine, signals: &[(String, usize)]) -> Self {
+    pub fn add_waves(&mut self, machine: &Machine, signals: &[(String, usize)]) {
         let (mut found, mut places, mut end) = (Vec::new(), Vec::new(), Log::TIME_BITS);
         let mut present = Vec::new();
         for (name, width) in signals {
@@ -43,7 +59,9 @@ impl Probes {
             }
             end += width;
         }
-        Self {
+        *self = Self {
+            checks: self.checks.clone(),
+            checks_log: machine.log(CHECKS),
             log: machine.log(WAVES),
             tap: Some((machine.joined(&found), places)),
             present,
@@ -52,19 +70,25 @@ impl Probes {
         }
     }
 
-    /// As [`Machine::run`].
+    /// As [`Machine::run`], but it stops short of what would overfill a log.
     pub fn run(&mut self, machine: &mut Machine, trace: &mut [u64]) -> usize {
-        let Some(log) = self.log.as_ref().filter(|_| self.is_recording) else {
-            return machine.run(trace);
-        };
-        assert!(trace.len() <= Log::ENTRIES);
-        let mark = log.mark(machine);
-        let clocks = machine.run(trace);
-        log.read(machine, mark, |clock, words| {
-            // What an edge finds, the edge before it made.
-            self.samples.push((2 * clock).saturating_sub(1));
-            self.samples.extend(words);
-        });
+        let waves = self.log.as_ref().filter(|_| self.is_recording);
+        let [waves, checks] =
+            [waves, self.checks_log.as_ref()].map(|log| log.map(|log| (log, log.mark(machine))));
+        let length = trace.len().min(Log::ENTRIES);
+        let clocks = machine.run(&mut trace[..length]);
+        if let Some((log, mark)) = waves {
+            log.read(machine, mark, |clock, words| {
+                // What an edge finds, the edge before it made.
+                self.samples.push((2 * clock).saturating_sub(1));
+                self.samples.extend(words);
+            });
+        }
+        if let Some((log, mark)) = checks.filter(|_| self.said.panic.is_none()) {
+            log.read(machine, mark, |_, entry| {
+                self.checks.read(entry, &mut self.said)
+            });
+        }
         clocks
     }
 
@@ -97,5 +121,21 @@ impl Probes {
     /// Takes over from the probes of the design that ran before.
     pub fn follow(&mut self, before: &mut Probes) {
         self.samples = std::mem::take(&mut before.samples);
+        self.said = std::mem::take(&mut before.said);
+    }
+}
+
+impl GoBoard {
+    /// What the design's `println!`s have printed since the last call.
+    pub fn take_printed(&mut self) -> String {
+        std::mem::take(&mut self.fpga.probes.said.printed)
+    }
+
+    /// Where and why the Rust would first have panicked since the last call, which should have
+    /// been in this frame or at the end of the one before.
+    pub fn take_panic(&mut self) -> Option<String> {
+        let panic = self.fpga.probes.said.panic.take()?;
+        let frame = self.clock().saturating_sub(1) / crate::FRAME_CLOCKS;
+        Some(format!("in frame {frame}, the game panicked at {panic}"))
     }
 }

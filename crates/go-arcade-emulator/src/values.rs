@@ -1,23 +1,283 @@
-//! Signals' values as text.
+//! Signals' values as Rust would print them.
+
+use std::ops::Range;
 
 use anyhow::{Result, anyhow};
+use go_arcade_engine::Netlist;
+use serde::Deserialize;
 
-use crate::GoBoard;
+use crate::{Circuit, GoBoard};
+
+/// What a signal's bits mean, from its `rust_value` attribute.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Shape {
+    Bool,
+    Unsigned,
+    Signed,
+    #[serde(untagged)]
+    Struct(Struct),
+    #[serde(untagged)]
+    Enum {
+        /// How many of the lowest bits hold the variant's number.
+        tag: usize,
+        variants: Vec<Struct>,
+    },
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct Struct {
+    /// Empty for a tuple, and `[]` for an array.
+    #[serde(rename = "struct")]
+    pub name: String,
+    /// Each with its name, lowest bit and width.
+    fields: Vec<(String, usize, usize, Shape)>,
+}
+
+/// A part of a value, with what follows the value's name in its own.
+pub(crate) struct Part<'a> {
+    pub suffix: String,
+    pub bits: Range<usize>,
+    pub shape: &'a Shape,
+}
+
+impl Shape {
+    /// Of each named signal. One that the Rust says nothing of is a number.
+    pub fn all(netlist: &Netlist) -> impl Iterator<Item = (String, Shape)> {
+        netlist.wires().into_iter().map(|(name, wire)| {
+            let described = wire.attributes.get("rust_value");
+            let described =
+                described.and_then(|text| serde_json::from_str(&text.replace('\'', "\"")).ok());
+            (
+                name,
+                described.unwrap_or(if wire.signed == 0 {
+                    Self::Unsigned
+                } else {
+                    Self::Signed
+                }),
+            )
+        })
+    }
+
+    /// The whole, which lies in `bits`, and then its fields at every depth.
+    pub fn parts(&self, bits: Range<usize>) -> Vec<Part<'_>> {
+        let structs = match self {
+            Self::Struct(fields) => vec![(String::new(), fields)],
+            Self::Enum { variants, .. } => variants
+                .iter()
+                .map(|variant| (format!(".{}", variant.name), variant))
+                .collect(),
+            _ => Vec::new(),
+        };
+        let mut parts = vec![Part {
+            suffix: String::new(),
+            bits: bits.clone(),
+            shape: self,
+        }];
+        for (prefix, whole) in structs {
+            for (name, low, width, shape) in &whole.fields {
+                let step = if whole.name == "[]" {
+                    format!("[{name}]")
+                } else {
+                    format!("{prefix}.{name}")
+                };
+                let inner = shape
+                    .parts(bits.start + low..bits.start + low + width)
+                    .into_iter();
+                parts.extend(inner.map(|part| Part {
+                    suffix: format!("{step}{}", part.suffix),
+                    ..part
+                }));
+            }
+        }
+        parts
+    }
+
+    /// As with `{:SPEC}`. The bits are least significant first.
+    pub fn format(&self, bits: &[bool], spec: &str) -> String {
+        match self {
+            Self::Bool => pad(String::new(), bits.contains(&true).to_string(), spec, '<'),
+            Self::Unsigned => format_number(bits, false, spec),
+            Self::Signed => format_number(bits, true, spec),
+            Self::Struct(whole) => whole.format(bits, spec),
+            Self::Enum { tag, variants } => match number(&bits[..*tag.min(&bits.len())]) {
+                number if number < variants.len() as u128 => {
+                    variants[number as usize].format(bits, spec)
+                }
+                number => format!("no variant ({number})"),
+            },
+        }
+    }
+}
+
+impl Struct {
+    fn format(&self, bits: &[bool], spec: &str) -> String {
+        let is_named = |name: &str| !name.starts_with(|letter: char| letter.is_ascii_digit());
+        let fields = self.fields.iter().map(|(name, low, width, shape)| {
+            let value = shape.format(bits.get(*low..low + width).unwrap_or_default(), spec);
+            if is_named(name) {
+                format!("{name}: {value}")
+            } else {
+                value
+            }
+        });
+        let fields = Vec::from_iter(fields).join(", ");
+        match (&self.name[..], &self.fields[..]) {
+            ("[]", _) => format!("[{fields}]"),
+            ("", [_]) => format!("({fields},)"),
+            ("", _) => format!("({fields})"),
+            (name, []) => name.to_owned(),
+            (name, [(first, ..), ..]) if is_named(first) => format!("{name} {{ {fields} }}"),
+            (name, _) => format!("{name}({fields})"),
+        }
+    }
+}
+
+fn number(bits: &[bool]) -> u128 {
+    bits.iter()
+        .rev()
+        .fold(0, |number, &bit| number << 1 | u128::from(bit))
+}
+
+fn format_number(bits: &[bool], is_signed: bool, spec: &str) -> String {
+    let in_digits = |width: usize| {
+        let digit =
+            |bits| char::from_digit(number(bits) as u32, 16).expect("it has at most 4 bits");
+        let digits = String::from_iter(
+            bits.chunks(width)
+                .rev()
+                .map(digit)
+                .skip_while(|&digit| digit == '0'),
+        );
+        if digits.is_empty() {
+            "0".into()
+        } else {
+            digits
+        }
+    };
+    let marked = |mark: &str| {
+        if spec.contains('#') {
+            mark.to_owned()
+        } else {
+            String::new()
+        }
+    };
+    let (prefix, digits) = match spec.trim_end_matches('?').chars().last() {
+        Some('b') => (marked("0b"), in_digits(1)),
+        Some('o') => (marked("0o"), in_digits(3)),
+        Some('x') => (marked("0x"), in_digits(4)),
+        Some('X') => (marked("0x"), in_digits(4).to_uppercase()),
+        _ if bits.len() > 128 => ("0x".into(), in_digits(4)),
+        _ if is_signed && bits.last() == Some(&true) => {
+            let size = number(bits).wrapping_neg() & u128::MAX >> (128 - bits.len());
+            ("-".into(), size.to_string())
+        }
+        _ => (
+            if spec.contains('+') { "+" } else { "" }.into(),
+            number(bits).to_string(),
+        ),
+    };
+    pad(prefix, digits, spec, '>')
+}
+
+fn pad(prefix: String, text: String, spec: &str, usual_side: char) -> String {
+    let (fill, side, rest) = match spec.rfind(['<', '^', '>']) {
+        Some(at) => (
+            spec[..at].chars().next(),
+            spec[at..].chars().next(),
+            &spec[at + 1..],
+        ),
+        None => (None, None, spec),
+    };
+    let width = rest.trim_matches(|letter: char| !letter.is_ascii_digit());
+    let missing = width
+        .parse::<u16>()
+        .map_or(0, usize::from)
+        .saturating_sub(prefix.len() + text.len());
+    if width.starts_with('0') && usual_side == '>' {
+        return prefix + &"0".repeat(missing) + &text;
+    }
+    let before = match side.unwrap_or(usual_side) {
+        '<' => 0,
+        '^' => missing / 2,
+        _ => missing,
+    };
+    let fill = fill.unwrap_or(' ').to_string();
+    fill.repeat(before) + &prefix + &text + &fill.repeat(missing - before)
+}
+
+impl Circuit {
+    /// A signal, a field of one, or else the registers of a block.
+    fn show(&self, name: &str) -> Option<String> {
+        let mut ends = name.rmatch_indices(['.', '[']).map(|(end, _)| end);
+        let field = |end: usize| {
+            let signal = self.machine.signal(&name[..end]).ok()?;
+            let bits = self.machine.read_bits(&signal);
+            let parts = self.shapes.get(signal.name())?.parts(0..bits.len());
+            let part = parts.into_iter().find(|part| part.suffix == name[end..])?;
+            Some(part.shape.format(bits.get(part.bits)?, ""))
+        };
+        let has = |end: &usize| {
+            [&name[..*end], &format!("{}.q", &name[..*end])]
+                .iter()
+                .any(|name| self.shapes.contains_key(*name))
+        };
+        let whole = Some(name.len()).filter(has).and_then(field);
+        whole
+            .or_else(|| ends.by_ref().filter(has).find_map(field))
+            .or_else(|| {
+                let inside = self.shapes.keys().filter_map(|other| {
+                    other
+                        .strip_prefix(name)?
+                        .strip_prefix('.')?
+                        .strip_suffix(".q")
+                });
+                let fields = inside.filter_map(|field| {
+                    Some(format!(
+                        "{field}: {}",
+                        self.show(&format!("{name}.{field}"))?
+                    ))
+                });
+                let fields = Vec::from_iter(fields);
+                (!fields.is_empty()).then(|| format!("{{ {} }}", fields.join(", ")))
+            })
+    }
+}
 
 impl GoBoard {
     /// Fails if no image has anything of that name to [`GoBoard::show`].
     pub fn check_name(&self, name: &str) -> Result<()> {
         match self.machine().signal(name) {
-            Err(error) if self.images().all(|machine| machine.signal(name).is_err()) => {
+            Err(error)
+                if self
+                    .flash
+                    .iter()
+                    .all(|circuit| circuit.show(name).is_none()) =>
+            {
                 Err(anyhow!("{error:#}\n--list-signals prints every name."))
             }
             _ => Ok(()),
         }
     }
 
-    /// A signal's value, if the running image has it.
+    /// The value of a signal, a field or a block's registers, if the running image has it.
     pub fn show(&self, name: &str) -> Option<String> {
-        let signal = self.machine().signal(name).ok()?;
-        Some(self.machine().read(&signal).to_string())
+        self.fpga.show(name)
     }
+}
+
+#[test]
+fn numbers_print_as_in_rust() {
+    macro_rules! compare {
+        ($($spec:literal),*) => {$(
+            for value in [0, 1, 77, -1, i8::MIN] {
+                let bits = Vec::from_iter((0..8).map(|place| value >> place & 1 != 0));
+                assert_eq!(Shape::Signed.format(&bits, $spec), format!(concat!("{:", $spec, "}"), value));
+                assert_eq!(Shape::Unsigned.format(&bits, $spec), format!(concat!("{:", $spec, "}"), value as u8));
+            }
+        )*};
+    }
+    compare!(
+        "", "?", "5", "05", "+", "x", "#06X", "#b", "08b", "o", "<4", "*^7", "02x?"
+    );
 }

@@ -106,6 +106,18 @@ pub fn pack(levels: impl IntoIterator<Item = bool>) -> u64 {
         .sum()
 }
 
+/// Yosys writes each byte beyond ASCII as `\uFFFFFF` and two more digits, which is not JSON's meaning.
+fn with_whole_characters(netlist: &str) -> String {
+    let mut pieces = netlist.split("\\uFFFFFF");
+    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let (digits, rest) = piece.split_at_checked(2).unwrap_or(("", piece));
+        bytes.extend(u8::from_str_radix(digits, 16));
+        bytes.extend(rest.bytes());
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
 impl Module {
     /// The module `name` of a netlist.
     pub fn parse(netlist: &str, name: &str) -> Result<Self> {
@@ -113,8 +125,8 @@ impl Module {
         struct Design {
             modules: BTreeMap<String, Module>,
         }
-        let mut design: Design =
-            serde_json::from_str(netlist).context("not a Yosys JSON netlist")?;
+        let mut design: Design = serde_json::from_str(&with_whole_characters(netlist))
+            .context("not a Yosys JSON netlist")?;
         let module = design.modules.remove(name);
         module.with_context(|| format!("the netlist has no module `{name}`"))
     }

@@ -127,6 +127,7 @@ impl History {
             board.run_frame();
         }
         board.speaker.take_samples();
+        board.fpga.probes.said = Default::default();
         self.remember(board);
         true
     }

@@ -4,8 +4,10 @@ mod file;
 mod gif;
 mod vcd;
 mod wav;
+mod waves;
 
 pub use file::OutputFile;
 pub use gif::{GifOptions, GifRecorder};
-pub use vcd::{VcdRecorder, Waves};
+pub use vcd::VcdRecorder;
 pub use wav::WavRecorder;
+pub use waves::Waves;

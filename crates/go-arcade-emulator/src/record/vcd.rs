@@ -1,72 +1,17 @@
 //! Named signals as a waveform file.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Result, bail};
-use go_arcade_engine::{Log, Signal};
+use anyhow::Result;
+use go_arcade_engine::Log;
 
-use crate::{CLOCK_HZ, Circuit, GoBoard, OutputFile};
+use crate::values::Shape;
+use crate::{CLOCK_HZ, GoBoard, OutputFile, Waves};
 
 const HALF_CLOCK_NS: u64 = 1_000_000_000 / CLOCK_HZ / 2;
-
-/// The signals that a waveform file holds.
-#[derive(Clone)]
-pub struct Waves {
-    /// Names and widths, in the order of the log.
-    signals: Vec<(String, usize)>,
-    clocks: Vec<String>,
-}
-
-impl Waves {
-    /// Each name is a signal, or a block for all the signals in it. With no names, it is the top
-    /// module's.
-    pub fn choose(flash: &[Circuit], names: &[String]) -> Result<Self> {
-        let machines = || flash.iter().map(|circuit| &circuit.machine);
-        // The clock would be most of the file, so it is drawn only when asked for by name.
-        let matching = |is_wanted: &dyn Fn(&str) -> bool| {
-            let mut found = BTreeMap::new();
-            for machine in machines() {
-                for info in machine.signals() {
-                    let is_data = |signal: Signal| !signal.is_clock();
-                    if is_wanted(&info.name) && machine.signal(&info.name).is_ok_and(is_data) {
-                        found.insert(info.name, info.width);
-                    }
-                }
-            }
-            found
-        };
-        let mut chosen = matching(&|name| names.is_empty() && !name.contains('.'));
-        let mut clocks = Vec::new();
-        for name in names {
-            let block = format!("{name}.");
-            let inside = matching(&|name| name.starts_with(&block));
-            match machines().find_map(|machine| machine.signal(name).ok()) {
-                Some(signal) if signal.is_clock() => clocks.push(name.clone()),
-                Some(signal) => _ = chosen.insert(signal.name().to_owned(), signal.width()),
-                None if inside.is_empty() => {
-                    let error = flash[0].machine.signal(name).expect_err("no image has it");
-                    bail!("{error:#}\n--list-signals prints every name.");
-                }
-                None => {}
-            }
-            chosen.extend(inside);
-        }
-        Ok(Self {
-            signals: chosen.into_iter().collect(),
-            clocks,
-        })
-    }
-
-    /// Makes each image log them, as a [`VcdRecorder`] needs.
-    pub fn probe(&self, flash: &mut [Circuit]) -> Result<()> {
-        flash
-            .iter_mut()
-            .try_for_each(|circuit| circuit.log_waves(&self.signals))
-    }
-}
 
 /// Writes a VCD. Inputs change at multiples of 40 ns, and the clock rises 20 ns after.
 pub struct VcdRecorder {
@@ -88,35 +33,61 @@ struct Variable {
     signal: usize,
     /// Of a sample.
     bits: Range<usize>,
+    /// The names of its values, if it is an enum.
+    variants: Vec<String>,
 }
 
 impl VcdRecorder {
     /// Starts a recording that will become `path`.
     pub fn create(path: &Path, waves: &Waves) -> Result<Self> {
         let mut declarations = BTreeMap::new();
+        // A register's field can be reached both by its own name and through the whole.
         let mut declare = |name: &str, kind: String| {
             let code = code(declarations.len());
-            let steps = ["top"].into_iter().chain(name.split('.'));
-            declarations.insert(
-                Vec::from_iter(steps.map(str::to_owned)),
-                format!("{kind} {code}"),
-            );
-            code
+            let steps = ["top"]
+                .into_iter()
+                .chain(name.split('.'))
+                .map(str::to_owned);
+            let Entry::Vacant(entry) = declarations.entry(steps.collect()) else {
+                return None;
+            };
+            entry.insert(format!("{kind} {code}"));
+            Some(code)
         };
         let clock_codes = waves
             .clocks
             .iter()
-            .map(|name| declare(name, "wire 1".into()))
+            .filter_map(|name| declare(name, "wire 1".into()))
             .collect();
         let (mut variables, mut start) = (Vec::new(), Log::TIME_BITS);
-        for (signal, (name, width)) in waves.signals.iter().enumerate() {
-            let code = declare(name, format!("wire {width}"));
-            variables.push(Variable {
-                code,
-                signal,
-                bits: start..start + width,
-            });
-            start += width;
+        for (signal, ((name, width), shape)) in waves.signals.iter().zip(&waves.shapes).enumerate()
+        {
+            let end = start + width;
+            for part in shape.parts(start..end) {
+                let (mut bits, mut names) = (part.bits, Vec::new());
+                let kind = match part.shape {
+                    _ if bits.is_empty() || bits.end > end => continue,
+                    Shape::Struct(_) => continue,
+                    Shape::Enum { tag, variants } => {
+                        bits.end = bits.end.min(bits.start + tag);
+                        names = variants
+                            .iter()
+                            .map(|variant| variant.name.clone())
+                            .collect();
+                        "string 1".to_owned()
+                    }
+                    Shape::Signed => format!("integer {}", bits.len()),
+                    _ => format!("wire {}", bits.len()),
+                };
+                let code = declare(&format!("{name}{}", part.suffix), kind);
+                variables.extend(code.map(|code| Variable {
+                    code,
+                    signal,
+                    bits,
+                    variants: names,
+                }));
+            }
+            start = end;
         }
         let mut file = OutputFile::create(path)?;
         write_header(&mut file, &declarations)?;
@@ -212,10 +183,17 @@ impl VcdRecorder {
                 true => b'0' + (words[bit / 64] >> (bit % 64)) as u8 % 2,
                 false => b'x',
             };
-            let is_vector = variable.bits.len() > 1;
-            text.extend(is_vector.then_some(b'b'));
-            text.extend(variable.bits.clone().rev().map(digit));
-            text.extend(is_vector.then_some(b' '));
+            let digits = variable.bits.clone().rev().map(digit);
+            if !variable.variants.is_empty() {
+                let number =
+                    digits.fold(0, |number, digit| 2 * number + usize::from(digit == b'1'));
+                let name = variable.variants.get(number).filter(|_| is_present);
+                text.extend(format!("s{} ", name.map_or("?", String::as_str)).bytes());
+            } else if variable.bits.len() > 1 {
+                text.extend([b'b'].into_iter().chain(digits).chain([b' ']));
+            } else {
+                text.extend(digits);
+            }
             text.extend(variable.code.bytes().chain([b'\n']));
         }
         words.clone_into(self.last.get_or_insert_default());

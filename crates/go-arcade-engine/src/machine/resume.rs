@@ -1,8 +1,11 @@
 //! Carries a running design's state over to an edited one.
 
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Machine;
+use crate::netlist::json::Wire;
 
 impl Machine {
     /// Goes on from where `old` stands. Registers and RAMs of the same name and shape keep their
@@ -28,9 +31,17 @@ impl Machine {
                 .graph
                 .cone(before.signals.values().flatten().map(|bit| bit.node)),
         );
-        // A wire that shows a register may now show another, so registers' own names come last.
+        let stored = FxHashSet::from_iter(before.registers.iter().map(|register| register.output));
+        let (wires, old_wires) = (self.compiled.netlist.wires(), old.compiled.netlist.wires());
+        let attribute = |wires: &BTreeMap<String, &Wire>, name: &str, attribute: &str| {
+            wires.get(name)?.attributes.get(attribute).cloned()
+        };
         let mut signals = Vec::from_iter(&circuit.signals);
-        signals.sort_by_key(|(name, _)| name.ends_with(".q"));
+        signals.retain(|(name, _)| {
+            attribute(&wires, name, "rust_value") == attribute(&old_wires, name, "rust_value")
+        });
+        // A wire that shows a register may now show another, so registers' own names come last.
+        signals.sort_by_cached_key(|(name, _)| attribute(&wires, name, "init").is_some());
         for (name, bits) in signals {
             let Some(old_bits) = before
                 .signals
@@ -40,7 +51,10 @@ impl Machine {
                 continue;
             };
             for (bit, old_bit) in bits.iter().zip(old_bits) {
-                if let Some(slot) = slots.get(&bit.node) {
+                if let Some(slot) = slots
+                    .get(&bit.node)
+                    .filter(|_| stored.contains(&old_bit.node))
+                {
                     let level = values[old_bit.node.index()] >> old_bit.index & 1;
                     let others = slot.read(&self.state) & !(1 << bit.index);
                     slot.write(&mut self.state, others | level << bit.index);

@@ -13,7 +13,8 @@ use super::yosys::{self, Reading};
 const CACHED_NETLISTS: usize = 200;
 
 /// All the code that makes a netlist of the sources.
-const METHOD: [&str; 5] = [
+const METHOD: [&str; 6] = [
+    env!("CARGO_PKG_VERSION"),
     include_str!("drivers.rs"),
     include_str!("memories.rs"),
     include_str!("respell.rs"),

@@ -35,6 +35,7 @@ pub(super) fn play(
     let mut due = Instant::now();
     // What the user holds, which the board does not hear of while it goes back.
     let (mut held, mut is_rewinding) = (Vec::new(), false);
+    let mut has_panicked = false;
     while !session.is_over() && !interrupt.has_come() {
         let (mut steps, mut rewinds) = (0, false);
         status.values = values(&session.board, &arguments.show);
@@ -75,10 +76,18 @@ pub(super) fn play(
             .into();
         } else {
             for _ in 0..if status.is_paused { steps } else { 1 } {
-                if !session.is_over() {
+                if !session.is_over() && session.panic.is_none() {
                     window.play(&session.run_frame());
                 }
             }
+        }
+        if let Some(panic) = session.panic.take() {
+            eprintln!("error: {panic}");
+            status.mistake = format!("{panic}\nF8 rewinds, and F5 goes on as the chip might.");
+            (status.is_paused, has_panicked) = (true, true);
+        } else if has_panicked && (is_rewinding || !status.is_paused || status.mistake.is_empty()) {
+            status.mistake.clear();
+            (status.is_paused, has_panicked) = (false, false);
         }
         for warning in session.take_warnings() {
             eprintln!("{warning}");

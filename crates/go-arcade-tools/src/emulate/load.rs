@@ -25,12 +25,6 @@ pub(crate) struct Flash {
     pub files: Vec<PathBuf>,
 }
 
-pub(crate) fn design(catalog: &Catalog, design: &Design, toolchain: Toolchain) -> Result<Flash> {
-    let folder = tempfile::tempdir()?;
-    export(catalog, design, folder.path())?;
-    import(folder.path(), toolchain)
-}
-
 /// Writes all that a design's circuits are made from.
 pub(crate) fn export(catalog: &Catalog, design: &Design, folder: &Path) -> Result<()> {
     let names = Vec::from_iter(design.images.iter().map(|image| &image.name[..]));
@@ -59,15 +53,25 @@ pub(crate) fn key(folder: &Path) -> Result<String> {
     Ok(cache_key(files.concat()))
 }
 
-/// Compiles what [`export`] wrote.
-pub(crate) fn import(folder: &Path, toolchain: Toolchain) -> Result<Flash> {
+/// Compiles what [`export`] wrote, with or without the Rust's panics and prints.
+pub(crate) fn import(folder: &Path, toolchain: Toolchain, has_checks: bool) -> Result<Flash> {
     let pins = fs::read_to_string(folder.join(PIN_FILE))?;
     let pins = PinFile::parse(&pins, "the Go Board's pin file")?;
     let names = fs::read_to_string(folder.join(IMAGES_FILE))?;
     let names = Vec::from_iter(names.lines());
+    let defines = folder.join("defines.vh");
+    let text = if has_checks {
+        "`define GO_ARCADE_CHECKS\n"
+    } else {
+        ""
+    };
+    fs::write(&defines, text).with_context(|| format!("cannot write {}", defines.display()))?;
     let circuits = in_parallel(&names, |index| {
-        let netlist =
-            Netlist::from_verilog(&toolchain, &[verilog_path(folder, names[index])], "top")?;
+        let netlist = Netlist::from_verilog(
+            &toolchain,
+            &[&defines, &verilog_path(folder, names[index])],
+            "top",
+        )?;
         Circuit::new(&netlist, &pins, true)
     })?;
     let names = names.into_iter().map(str::to_owned).collect();

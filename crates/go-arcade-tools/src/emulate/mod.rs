@@ -16,7 +16,7 @@ use std::io::{Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Parser;
 use go_arcade_emulator::{Circuit, GoBoard, Line, Script, Waves};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -147,7 +147,9 @@ fn load_flash(catalog: &Catalog, arguments: &Arguments) -> Result<(Flash, Option
         arguments.top.is_none() && arguments.pcf.is_none(),
         "--top and --pcf go with --verilog, or with a Verilog project's folder"
     );
-    let mut flash = load::design(catalog, design, arguments.toolchain)?;
+    let folder = tempfile::tempdir()?;
+    load::export(catalog, design, folder.path())?;
+    let mut flash = load::import(folder.path(), arguments.toolchain, arguments.web.is_none())?;
     let target = CargoTarget::of_this_program();
     flash
         .files
@@ -198,6 +200,10 @@ fn run_headless(session: &mut Session, frames: u64) -> Result<()> {
         session.run_frame();
         for warning in session.take_warnings() {
             progress.suspend(|| eprintln!("{warning}"));
+        }
+        if let Some(panic) = session.panic.take() {
+            progress.finish_and_clear();
+            bail!(panic);
         }
         progress.inc(1);
         // A log file gets a line now and then in place of the bar.

@@ -140,7 +140,7 @@ impl CargoTarget {
             "{}",
             said[first_error.unwrap_or(0)..].trim()
         );
-        load::import(folder.path(), toolchain)
+        load::import(folder.path(), toolchain, true)
     }
 
     /// Windows lets a running program's file be renamed, but not replaced. Cargo keeps two links to it.

@@ -19,6 +19,10 @@ pub(super) struct Session {
     /// The clocks run and the time spent on them, without pauses, pacing and rewinding.
     pub clocks: u64,
     pub busy: Duration,
+    /// Where the Rust would have panicked in the last frame.
+    pub panic: Option<String>,
+    /// Standard output is kept for the JSON object, if there is one.
+    prints_to: Box<dyn Write>,
     history: History,
     script: Script,
     frames: Option<u64>,
@@ -54,6 +58,11 @@ impl Session {
             image_names,
             clocks: 0,
             busy: Duration::ZERO,
+            panic: None,
+            prints_to: match arguments.json {
+                true => Box::new(std::io::stderr()),
+                false => Box::new(std::io::stdout()),
+            },
             history: History::new(&mut board, !arguments.headless),
             script,
             frames: arguments.frames.map(u64::from),
@@ -109,6 +118,11 @@ impl Session {
         }
         self.busy += start.elapsed();
         self.clocks += FRAME_CLOCKS;
+        // A reader that stops early, such as `head`, is no error.
+        let _ = self
+            .prints_to
+            .write_all(self.board.take_printed().as_bytes());
+        self.panic = self.board.take_panic();
 
         let samples = self.board.speaker().take_samples();
         record(&mut self.wav, &mut self.failures, |wav| wav.add(&samples));

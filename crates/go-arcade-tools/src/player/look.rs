@@ -32,6 +32,22 @@ impl Player {
         self.board.speaker().take_sounded()
     }
 
+    /// What the game's `println!`s have printed since the last call.
+    pub fn printed(&mut self) -> String {
+        std::mem::take(&mut self.printed)
+    }
+
+    /// A signal, a field or a block, as `--show` shows it.
+    #[track_caller]
+    pub fn show(&self, name: &str) -> String {
+        or_panic(self.board.check_name(name));
+        or_panic(
+            self.board
+                .show(name)
+                .ok_or(format!("this image has no `{name}`")),
+        )
+    }
+
     /// The tones heard since the last call.
     pub fn tones(&mut self) -> Vec<Tone> {
         self.board.speaker().take_tones()

@@ -27,7 +27,7 @@ const TAP_FRAMES: u64 = 2;
 /// Plays a design through its pins, with bouncing switches and harsh block RAM.
 ///
 /// Controls are named as in a script, with spaces between several: `"sw1"`, `"w enter"`.
-/// Whatever goes wrong panics, a fault in the VGA signal included.
+/// Whatever goes wrong panics, a fault in the VGA signal and a panic in the game's rules included.
 ///
 /// ```no_run
 /// # fn example(catalog: &go_arcade_tools::Catalog) {
@@ -45,6 +45,7 @@ pub struct Player {
     lockstep: Option<Lockstep>,
     font: Vec<(char, [u8; 8])>,
     gif: Option<GifRecorder>,
+    printed: String,
 }
 
 impl Player {
@@ -72,8 +73,8 @@ impl Player {
             .entry(key.clone())
             .or_default()
             .clone();
-        let flash =
-            flash.get_or_init(|| Ok(load::import(folder.path(), Toolchain::default())?.circuits));
+        let flash = flash
+            .get_or_init(|| Ok(load::import(folder.path(), Toolchain::default(), true)?.circuits));
         let settings = Settings {
             harsh: true,
             seed,
@@ -90,6 +91,7 @@ impl Player {
             lockstep: None,
             font: Vec::new(),
             gif: None,
+            printed: String::new(),
         }
     }
 
@@ -193,6 +195,7 @@ impl Player {
         for _ in 0..frames {
             let before = self.lockstep.is_some().then(|| self.board.clone());
             self.board.run_frame();
+            self.listen_to_checks();
             if let Some((lockstep, before)) = self.lockstep.as_mut().zip(before) {
                 or_panic(lockstep.check(&before, &self.board));
             }
@@ -212,6 +215,7 @@ impl Player {
         let end = self.board.clock() + clocks;
         self.run(end / FRAME_CLOCKS - self.frame());
         self.board.run_clocks(end - self.board.clock());
+        self.listen_to_checks();
         self
     }
 
@@ -277,6 +281,16 @@ impl Player {
     }
 
     #[track_caller]
+    fn listen_to_checks(&mut self) {
+        let printed = self.board.take_printed();
+        print!("{printed}");
+        self.printed += &printed;
+        if let Some(panic) = self.board.take_panic() {
+            panic!("{panic}");
+        }
+    }
+
+    #[track_caller]
     fn set(&mut self, controls: &str, is_down: bool) -> &mut Self {
         for control in parse(controls) {
             self.board.set(control, is_down);
@@ -295,6 +309,7 @@ impl Clone for Player {
             lockstep: self.lockstep.clone(),
             font: self.font.clone(),
             gif: None,
+            printed: String::new(),
         }
     }
 }

@@ -1,5 +1,6 @@
 mod editing;
 mod projects;
+mod values;
 
 use std::fs;
 
