@@ -21,8 +21,10 @@ pub fn design<G: Game + Default + 'static>(name: &str) -> Design {
 
 /// The game `G` in a console, for either board.
 pub(crate) fn image<G: Game + Default + 'static>(name: &str, role: Role) -> Image {
+    let art = G::default().art();
     let console = move || Console::new(Box::new(G::default()), role);
     let write = move |board: Board, path: &Path| {
+        anyhow::ensure!(art.mistakes.is_empty(), "{}", art.mistakes);
         let console = console();
         match board {
             Board::GoBoard => write_verilog(&console, path),
@@ -33,7 +35,8 @@ pub(crate) fn image<G: Game + Default + 'static>(name: &str, role: Role) -> Imag
         name: name.to_owned(),
         write_verilog: Box::new(write),
         block: Some(Arc::new(move || Box::new(console()))),
-        play_script: G::default().art().play_script,
+        play_script: art.play_script,
+        font: art.font,
     }
 }
 
@@ -46,8 +49,16 @@ pub fn catalog_of(designs: Vec<Design>) -> Catalog {
     Catalog { designs, pin_file }
 }
 
-/// A test's player at a virtual board, who can read the console's font.
+/// A test's player at a virtual board, who can read the game's font.
 #[track_caller]
 pub fn player(catalog: &Catalog, design: &str) -> Player {
-    Player::new(catalog, design).with_font(&go_arcade_assets::glyph_shapes())
+    let player = Player::new(catalog, design);
+    let images = catalog
+        .design(design)
+        .into_iter()
+        .flat_map(|design| &design.images);
+    let mut font = Vec::from_iter(images.flat_map(|image| image.font).copied());
+    font.sort();
+    font.dedup();
+    player.with_font(&font)
 }

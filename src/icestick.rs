@@ -10,8 +10,11 @@ use crate::console::Console;
 pub struct IceStick {
     /// 12 MHz.
     pub clock: Signal<In, Clock>,
-    pub ps2_clock: Signal<In, Bit>,
-    pub ps2_data: Signal<In, Bit>,
+    pub ps2_clock: Signal<InOut, Bit>,
+    pub ps2_data: Signal<InOut, Bit>,
+    pub pad_latch: Signal<Out, Bit>,
+    pub pad_clock: Signal<Out, Bit>,
+    pub pad_data: Signal<In, Bit>,
     pub uart_rx: Signal<In, Bit>,
     pub red: Signal<Out, Bits<3>>,
     pub green: Signal<Out, Bits<3>>,
@@ -34,6 +37,9 @@ impl IceStick {
             clock: Signal::default(),
             ps2_clock: Signal::default(),
             ps2_data: Signal::default(),
+            pad_latch: Signal::default(),
+            pad_clock: Signal::default(),
+            pad_data: Signal::default(),
             uart_rx: Signal::default(),
             red: Signal::default(),
             green: Signal::default(),
@@ -57,9 +63,12 @@ impl Logic for IceStick {
     fn update(&mut self) {
         self.pll.clock_in.next = self.clock.val();
         self.console.clock.next = self.pll.clock_out.val();
-        self.console.switches.next = 0.into();
-        self.console.ps2_clock.next = self.ps2_clock.val();
-        self.console.ps2_data.next = self.ps2_data.val();
+        self.console.switches.next = 0;
+        Signal::<InOut, Bit>::link(&mut self.ps2_clock, &mut self.console.ps2_clock);
+        Signal::<InOut, Bit>::link(&mut self.ps2_data, &mut self.console.ps2_data);
+        self.pad_latch.next = self.console.pad_latch.val();
+        self.pad_clock.next = self.console.pad_clock.val();
+        self.console.pad_data.next = self.pad_data.val();
         self.console.uart_rx.next = self.uart_rx.val();
         self.red.next = self.console.red.val();
         self.green.next = self.console.green.val();

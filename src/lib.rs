@@ -24,7 +24,7 @@ pub mod prelude {
     pub use crate::console::art::Art;
     pub use crate::console::game::Game;
     pub use crate::console::port::{
-        Beam, Controls, GamePort, Keys, Panel, Pixel, Sprite, Tile, Typing, View,
+        Beam, Controls, GamePort, Keys, Pad, Panel, Pixel, Sprite, Tile, Typing, View,
     };
     pub use crate::console::rom::FittedRom;
     pub use crate::parts::{Countdown, Decimal, FreshPress, Hitbox};

@@ -11,16 +11,26 @@ pub struct Art {
     pub cells: &'static [u16],
     /// 8x8 patterns, eight 2-bit pixels a word, leftmost in the low bits.
     pub tile_pixels: &'static [u16],
-    /// 16x16 frames, packed in the same way.
+    /// The sprites' patterns, unless they are at the start of `tile_pixels`, to save a block RAM.
     pub sprite_pixels: &'static [u16],
+    /// By frame. Bits 0-7: its first pattern; 8-9: its palette; 10: it is one pattern, not four.
+    pub sprite_frames: &'static [u16],
     /// 64 words a theme: 12 tile palettes, then 4 sprite palettes. Red is in the top bits.
     pub colours: &'static [u16],
-    /// Bits 0-7: the pitch; 8-15: the next word. Word 0 is silence, and word N starts sound N.
-    pub notes: &'static [u16],
+    /// The sound unit's RAM at power-on.
+    pub sounds: &'static [u16],
+    /// Each sound that is a tune, and its number among the tunes.
+    pub tunes: &'static [(u8, u8)],
+    /// A bit for each screen on which a pad's Start starts the game, and nothing pauses it.
+    pub start_screens: u16,
     /// Fields 12 to 15 are drawn at twice the size.
     pub has_big_cells: bool,
     /// `play.txt`: input that starts and plays the game, for checking bitstreams and for benchmarks.
     pub play_script: &'static str,
+    /// The ink of each character, with which a test reads the screen.
+    pub font: &'static [(char, [u8; 8])],
+    /// What is wrong in the folder, if anything. The tables are then out of date, and never played.
+    pub mistakes: &'static str,
 }
 
 /// Unpacks `tile_pixels` or `sprite_pixels`.

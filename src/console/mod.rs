@@ -41,10 +41,16 @@ pub struct Console {
     pub clock: Signal<In, Clock>,
     /// SW1 to SW4; 1 is pressed.
     pub switches: Signal<In, Bits<4>>,
-    /// From a PS/2 keyboard.
-    pub ps2_clock: Signal<In, Bit>,
-    /// From a PS/2 keyboard.
-    pub ps2_data: Signal<In, Bit>,
+    /// To and from a PS/2 keyboard; only ever pulled low.
+    pub ps2_clock: Signal<InOut, Bit>,
+    /// To and from a PS/2 keyboard; only ever pulled low.
+    pub ps2_data: Signal<InOut, Bit>,
+    /// To an NES or SNES pad.
+    pub pad_latch: Signal<Out, Bit>,
+    /// To the pad.
+    pub pad_clock: Signal<Out, Bit>,
+    /// From the pad; 0 is pressed.
+    pub pad_data: Signal<In, Bit>,
     /// The same scan codes at 115,200 baud.
     pub uart_rx: Signal<In, Bit>,
     /// VGA.
@@ -63,7 +69,7 @@ pub struct Console {
     pub right_digit: Signal<Out, Bits<7>>,
     /// D1 to D4; 1 is lit.
     pub leds: Signal<Out, Bits<4>>,
-    /// A square wave.
+    /// The voices, in turns too quick to hear.
     pub audio: Signal<Out, Bit>,
     /// Always 1: an amplifier's lower gain.
     pub amp_quiet: Signal<Out, Bit>,
@@ -72,6 +78,8 @@ pub struct Console {
     game: Slot,
     picture: Picture,
     controls: Input,
+    ps2_clock_line: TristateBuffer<Bit>,
+    ps2_data_line: TristateBuffer<Bit>,
     sound: Sound,
     random: Random,
     power_on: PowerOn,
@@ -92,6 +100,9 @@ impl Console {
             switches: Signal::default(),
             ps2_clock: Signal::default(),
             ps2_data: Signal::default(),
+            pad_latch: Signal::default(),
+            pad_clock: Signal::default(),
+            pad_data: Signal::default(),
             uart_rx: Signal::default(),
             red: Signal::default(),
             green: Signal::default(),
@@ -107,6 +118,8 @@ impl Console {
             game: Slot::new(game),
             picture: Picture::new(art),
             controls: Input::default(),
+            ps2_clock_line: TristateBuffer::default(),
+            ps2_data_line: TristateBuffer::default(),
             sound: Sound::new(art),
             random: Random::default(),
             power_on: PowerOn::default(),
@@ -151,23 +164,40 @@ impl Logic for Console {
         self.controls.line_end.next = self.picture.line_end.val();
         self.controls.sample.next = self.picture.picture_end.val();
         self.controls.switch_pins.next = self.switches.val();
-        self.controls.ps2_clock.next = self.ps2_clock.val();
-        self.controls.ps2_data.next = self.ps2_data.val();
+        Signal::<InOut, Bit>::link(&mut self.ps2_clock, &mut self.ps2_clock_line.bus);
+        Signal::<InOut, Bit>::link(&mut self.ps2_data, &mut self.ps2_data_line.bus);
+        self.ps2_clock_line.write_data.next = false;
+        self.ps2_data_line.write_data.next = false;
+        self.ps2_clock_line.write_enable.next = self.controls.pull_clock.val();
+        self.ps2_data_line.write_enable.next = self.controls.pull_data.val();
+        self.controls.ps2_clock.next = self.ps2_clock_line.read_data.val();
+        self.controls.ps2_data.next = self.ps2_data_line.read_data.val();
+        self.controls.beam.next = self.picture.beam.val();
+        self.controls.pad_data.next = self.pad_data.val();
+        self.pad_latch.next = self.controls.pad_latch.val();
+        self.pad_clock.next = self.controls.pad_clock.val();
+        self.controls.start_screen.next = self.picture.start_screen.val();
+        self.picture.dimmed.next = self.controls.paused.val();
         self.controls.uart_rx.next = self.uart_rx.val();
         self.game.port.reset.next = self.controls.reset.val();
+        self.game.port.paused.next = self.controls.paused.val();
         self.game.port.tick.next = self.controls.tick.val();
         self.game.port.controls.next = self.controls.controls.val();
         self.game.port.keys.next = self.controls.keys.val();
         self.game.port.typing.next = self.controls.typing.val();
 
-        if self.picture.picture_end.val() {
+        if self.picture.picture_end.val() && !self.controls.paused.val() {
             self.frames.d.next = self.frames.q.val() + 1;
         }
         self.game.port.frames.next = self.frames.q.val();
         self.random.stir.next = self.controls.raw_start.val();
         self.game.port.random.next = self.random.value.val();
 
-        self.sound.strobe.next = self.picture.strobe.val();
+        self.sound.ready.next = self.power_on.ready.val();
+        self.sound.beam.next = self.picture.beam.val();
+        self.sound.frame.next = self.frames.q.val() as Bits<2>;
+        self.sound.silent.next = self.controls.paused.val() || self.controls.muted.val();
+        self.game.port.tune_ended.next = self.sound.tune_ended.val();
         self.sound.tick.next = self.controls.tick.val();
         self.sound.start.next = self.game.port.sound.val();
         self.audio.next = self.sound.audio.val();
@@ -180,14 +210,17 @@ impl Logic for Console {
         self.right_digit.next = self.right_segments.segments.val();
         self.leds.next = self.game.port.panel.val().leds;
 
-        for loader in 0..self.warm_boot.len() {
-            self.warm_boot[loader].clock.next = self.clock.val();
-            self.warm_boot[loader].image.next = self.game.port.panel.val().launch;
-            self.warm_boot[loader].boot.next = self.game.port.panel.val().launch.any();
-            if self.is_guest.val() {
-                self.warm_boot[loader].image.next = 0.into();
-                self.warm_boot[loader].boot.next = self.controls.controls.val().menu;
-            }
+        // A key's repeats would reach the next image as a new press, so Enter must come up first.
+        let launch = self.game.port.panel.val().launch;
+        let (image, boot) = if self.is_guest.val() {
+            (bits(0), self.controls.controls.val().menu)
+        } else {
+            (launch, launch != 0 && !self.controls.keys.val().enter)
+        };
+        for only in 0..self.warm_boot.len() {
+            self.warm_boot[only].clock.next = self.clock.val();
+            self.warm_boot[only].image.next = image;
+            self.warm_boot[only].boot.next = boot;
         }
     }
 }

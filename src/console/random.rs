@@ -12,7 +12,6 @@ pub struct Random {
     /// The newest eight bits; bit 0 is new on each clock.
     pub value: Signal<Out, Bits<8>>,
     state: DFF<Bits<23>>,
-    feedback: Signal<Local, Bit>,
 }
 
 impl Logic for Random {
@@ -20,10 +19,10 @@ impl Logic for Random {
     fn update(&mut self) {
         dff_setup!(self, clock, state);
         // Inverted, so that zero, where flip-flops start, is not the state that never leaves.
-        self.feedback.next = !(self.state.q.val().get_bit(22) ^ self.state.q.val().get_bit(17));
-        self.state.d.next =
-            (self.state.q.val() << 1).replace_bit(0, self.feedback.val() ^ self.stir.val());
-        self.value.next = self.state.q.val().get_bits::<8>(0);
+        let state = self.state.q.val();
+        let feedback = state.get_bit(22) == state.get_bit(17);
+        self.state.d.next = (state << 1).replace_bit(0, feedback ^ self.stir.val());
+        self.value.next = state as Bits<8>;
     }
 }
 

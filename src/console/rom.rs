@@ -1,42 +1,41 @@
-//! A ROM that takes no more block RAMs than its contents need.
+//! Memories that take no more block RAMs than their contents need.
 
 use go_arcade_hdl::prelude::*;
 
 const BITS_A_BLOCK_RAM: usize = 4096;
 
 /// Words of `W` bits, read one clock after their address. Addresses past the end give other words.
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Default)]
 pub struct FittedRom<const W: usize, const N: usize> {
     pub clock: Signal<In, Clock>,
     /// The word to read.
     pub address: Signal<In, Bits<N>>,
     /// The word that `address` named on the last clock.
     pub data: Signal<Out, Bits<W>>,
-    /// One part, or two when that is smaller: five block RAMs are four and one, not eight.
+    /// Each is a power of two, and smaller than the last: five block RAMs are four and one, not eight.
     parts: Vec<BlockRom<Bits<W>, N>>,
-    second_part_start: Constant<Bits<N>>,
-    in_second_part: DFF<Bit>,
+    /// For each part but the first: the last address was in it, or in a later one.
+    is_past: Vec<DFF<Bit>>,
+    _starts: Vec<u64>,
 }
 
 impl<const W: usize, const N: usize> FittedRom<W, N> {
     /// Panics if a word is wider than `W` bits, or there are more than `N` bits can address.
     pub fn new(words: impl IntoIterator<Item = impl Into<u64>>) -> Self {
-        let mut first: Vec<Bits<W>> = words.into_iter().map(|word| bits(word.into())).collect();
-        let half = first.len().next_power_of_two() / 2;
-        let least = BITS_A_BLOCK_RAM / W.next_power_of_two();
-        let second =
-            (half > least && first.len() - half <= half / 2).then(|| first.split_off(half));
-        Self {
-            clock: Signal::default(),
-            address: Signal::default(),
-            data: Signal::default(),
-            parts: [first]
-                .into_iter()
-                .chain(second)
-                .map(BlockRom::mirrored)
-                .collect(),
-            second_part_start: Constant::new(half.to_bits()),
-            in_second_part: DFF::default(),
+        let words: Vec<Bits<W>> = words.into_iter().map(|word| bits(word.into())).collect();
+        let words_a_ram = BITS_A_BLOCK_RAM / W.next_power_of_two();
+        let (mut rom, mut start) = (Self::default(), 0);
+        loop {
+            let rams = (words.len() - start).div_ceil(words_a_ram).max(1);
+            let end = words.len().min(start + (words_a_ram << rams.ilog2()));
+            rom.parts
+                .push(BlockRom::mirrored(words[start..end].to_vec()));
+            if end == words.len() {
+                return rom;
+            }
+            start = end;
+            rom._starts.push(start as u64);
+            rom.is_past.push(DFF::default());
         }
     }
 }
@@ -44,17 +43,67 @@ impl<const W: usize, const N: usize> FittedRom<W, N> {
 impl<const W: usize, const N: usize> Logic for FittedRom<W, N> {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, in_second_part);
-        self.in_second_part.d.next = (self.address.val() & self.second_part_start.val()).any();
+        let address = self.address.val();
         for part in 0..self.parts.len() {
             self.parts[part].clock.next = self.clock.val();
-            self.parts[part].address.next = self.address.val();
+            self.parts[part].address.next = address;
         }
         self.data.next = self.parts[0].data.val();
-        for part in 1..self.parts.len() {
-            if self.in_second_part.q.val() {
-                self.data.next = self.parts[part].data.val();
+        for part in 0..self.is_past.len() {
+            self.is_past[part].clock.next = self.clock.val();
+            self.is_past[part].d.next = address & self._starts[part] == self._starts[part];
+            if self.is_past[part].q.val() {
+                self.data.next = self.parts[part + 1].data.val();
             }
+        }
+    }
+}
+
+/// A RAM of 256 words, or of 512 if it starts with more, with one address for reading and writing.
+#[derive(LogicBlock, Default)]
+pub(super) struct FittedRam {
+    pub clock: Signal<In, Clock>,
+    pub address: Signal<In, Bits<9>>,
+    /// One clock behind `address`, and undefined on the clock after a write.
+    pub read_data: Signal<Out, Bits<16>>,
+    pub write_data: Signal<In, Bits<16>>,
+    pub write_enable: Signal<In, Bit>,
+    /// It has one of these two.
+    small: Vec<BlockRam<Bits<16>, 8>>,
+    large: Vec<BlockRam<Bits<16>, 9>>,
+}
+
+impl FittedRam {
+    pub fn new(contents: &[u16]) -> Self {
+        let words = contents.iter().map(|&word| bits(word.into()));
+        let mut ram = Self::default();
+        match contents.len() {
+            0..=256 => ram.small.push(BlockRam::new(words)),
+            _ => ram.large.push(BlockRam::new(words)),
+        }
+        ram
+    }
+}
+
+impl Logic for FittedRam {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.read_data.next = 0;
+        for only in 0..self.small.len() {
+            self.small[only].clock.next = self.clock.val();
+            self.small[only].read_address.next = self.address.val() as Bits<8>;
+            self.small[only].write_address.next = self.address.val() as Bits<8>;
+            self.small[only].write_data.next = self.write_data.val();
+            self.small[only].write_enable.next = self.write_enable.val();
+            self.read_data.next = self.small[only].read_data.val();
+        }
+        for only in 0..self.large.len() {
+            self.large[only].clock.next = self.clock.val();
+            self.large[only].read_address.next = self.address.val();
+            self.large[only].write_address.next = self.address.val();
+            self.large[only].write_data.next = self.write_data.val();
+            self.large[only].write_enable.next = self.write_enable.val();
+            self.read_data.next = self.large[only].read_data.val();
         }
     }
 }
@@ -75,6 +124,7 @@ mod tests {
             (768, 2),
             (769, 1),
             (1100, 2),
+            (1700, 3),
         ] {
             let word = |address: u64| address * 31 % 65_521 + 1;
             let mut rom = Bench::new(FittedRom::<16, 11>::new((0..length).map(word)), |b| {

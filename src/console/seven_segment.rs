@@ -19,12 +19,7 @@ pub struct SevenSegment {
 impl Logic for SevenSegment {
     #[hdl_gen]
     fn update(&mut self) {
-        self.segments.next = 0.into();
-        for digit in 0..SHAPES.len() {
-            if self.value.val() == digit as u64 {
-                self.segments.next = !bits::<7>(SHAPES[digit]);
-            }
-        }
+        self.segments.next = !(SHAPES[self.value.val() as usize] as Bits<7>);
     }
 }
 

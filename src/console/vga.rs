@@ -49,62 +49,55 @@ pub struct Vga {
     showing: DFF<Bit>,
     hsync_pulse: DFF<Bit>,
     vsync_pulse: DFF<Bit>,
-    sixteens: Signal<Local, Bits<6>>,
-    across_picture: Signal<Local, Bit>,
-    blanking: Signal<Local, Bit>,
 }
 
 impl Logic for Vga {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(
-            self,
-            clock,
+        dff_setup!(self, clock, line_clock, line, strobing);
+        dff_setup!(self, clock, showing, hsync_pulse, vsync_pulse);
+        let (line_clock, line) = (self.line_clock.q.val(), self.line.q.val());
+        let blanking = line.get_bit(9);
+        self.beam.next = Beam {
             line_clock,
             line,
-            strobing,
-            showing,
-            hsync_pulse,
-            vsync_pulse
-        );
-        self.sixteens.next = self.line_clock.q.val().get_bits::<6>(4);
-        self.blanking.next = self.line.q.val().get_bit(9);
+            y: (line / 2) as Bits<8>,
+            row: (line / 16) as Bits<5>,
+            sprite: (line_clock / 32) as Bits<4>,
+            blanking,
+        };
 
-        self.strobing.d.next = self.line_clock.q.val().get_bits::<5>(0) == 30;
-        self.strobe.next = self.strobing.q.val();
-        self.line_end.next =
-            self.strobe.val() && self.line_clock.q.val().get_bits::<5>(5) == LAST_CLOCK / 32;
-        self.picture_end.next = self.line_end.val() && self.line.q.val() == LAST_PICTURE_LINE;
-
-        self.line_clock.d.next = self.line_clock.q.val() + 1;
-        if self.line_end.val() {
-            self.line_clock.d.next = FIRST_CLOCK.into();
-            self.line.d.next = self.line.q.val() + 1;
+        let strobe = self.strobing.q.val();
+        let line_end = strobe && line_clock / 32 == LAST_CLOCK / 32;
+        let picture_end = line_end && line == LAST_PICTURE_LINE;
+        self.strobing.d.next = line_clock % 32 == 30;
+        self.strobe.next = strobe;
+        self.line_end.next = line_end;
+        self.picture_end.next = picture_end;
+        self.line_clock.d.next = if line_end {
+            FIRST_CLOCK
+        } else {
+            line_clock + 1
+        };
+        if line_end {
+            self.line.d.next = if picture_end {
+                FIRST_BLANK_LINE
+            } else {
+                line + 1
+            };
         }
-        if self.picture_end.val() {
-            self.line.d.next = FIRST_BLANK_LINE.into();
-        }
 
-        self.across_picture.next =
-            self.sixteens.val() >= PICTURE_START && self.sixteens.val() < FRONT_PORCH_START;
-        self.showing.d.next = self.across_picture.val() && !self.blanking.val();
-        self.hsync_pulse.d.next =
-            self.sixteens.val() >= SYNC_START && self.sixteens.val() < SYNC_END;
+        let sixteens = line_clock / 16;
+        let is_across_picture = sixteens >= PICTURE_START && sixteens < FRONT_PORCH_START;
+        self.showing.d.next = is_across_picture && !blanking;
+        self.hsync_pulse.d.next = sixteens >= SYNC_START && sixteens < SYNC_END;
         // The standard starts and ends this pulse with a line's first pixel.
-        if self.across_picture.val() {
-            self.vsync_pulse.d.next =
-                self.line.q.val() == FIRST_SYNC_LINE || self.line.q.val() == FIRST_SYNC_LINE + 1;
+        if is_across_picture {
+            self.vsync_pulse.d.next = line == FIRST_SYNC_LINE || line == FIRST_SYNC_LINE + 1;
         }
         self.visible.next = self.showing.q.val();
         self.in_hsync.next = self.hsync_pulse.q.val();
         self.in_vsync.next = self.vsync_pulse.q.val();
-
-        self.beam.next.line_clock = self.line_clock.q.val();
-        self.beam.next.line = self.line.q.val();
-        self.beam.next.y = self.line.q.val().get_bits::<8>(1);
-        self.beam.next.row = self.line.q.val().get_bits::<5>(4);
-        self.beam.next.sprite = self.line_clock.q.val().get_bits::<4>(5);
-        self.beam.next.blanking = self.blanking.val();
     }
 }
 

@@ -1,6 +1,8 @@
 //! Whole games, played through their pins on the virtual board with `--harsh`.
 
 mod arcade;
+mod controls;
+mod ear;
 mod every_game;
 mod frogger;
 mod inspecting;
@@ -10,6 +12,7 @@ mod maze;
 mod maze_files;
 mod pong;
 mod slug;
+mod sound;
 mod wordle;
 
 use std::path::PathBuf;

@@ -3,14 +3,20 @@
 use anyhow::{Result, ensure};
 
 use crate::cells::{Cell, index_or_push, number_tiles};
+use crate::font::Shape;
 use crate::manifest::{FILE_NAME, Manifest, ROWS};
+use crate::mistakes::Mistakes;
 use crate::module::Module;
-use crate::palettes::Palettes;
-use crate::sounds::{self, Sound};
+use crate::placement::TILE_PIXELS;
+use crate::sounds::Sound;
+use crate::sounds::ram::{self, SoundRam};
+use crate::sprites::Frames;
 use crate::{rows, themes};
 
-const TILE_PIXELS: usize = 64;
-const SPRITE_PIXELS: usize = 256;
+const MOST_PATTERNS: usize = 256;
+/// Art that takes no more than this leaves four for the game.
+const ROOMY_BLOCK_RAMS: usize = 12;
+const PATTERNS_A_BLOCK_RAM: usize = 32;
 const ROW_WORDS_A_SCREEN: usize = 32;
 const COLOURS_A_THEME: usize = 64;
 
@@ -22,14 +28,17 @@ pub struct Cartridge {
     pub cells: Vec<u16>,
     pub tile_pixels: Vec<u8>,
     pub sprite_pixels: Vec<u8>,
+    pub sprite_frames: Vec<u16>,
     pub colours: Vec<u16>,
-    pub notes: Vec<u16>,
+    pub sounds: SoundRam,
+    pub start_screens: u16,
     pub has_big_cells: bool,
+    pub font: Vec<Shape>,
 }
 
 /// Links `games[0]` and those it includes. The module names the things of the first, and says
 /// where each of the others starts.
-pub fn link(games: &[Manifest]) -> Result<(Cartridge, Module)> {
+pub fn link(games: &[Manifest], mistakes: &mut Mistakes) -> Result<(Cartridge, Module)> {
     let has_big_cells = games
         .iter()
         .flat_map(|game| &game.tiles)
@@ -47,6 +56,7 @@ pub fn link(games: &[Manifest]) -> Result<(Cartridge, Module)> {
     let mut blocks: Vec<Cell> = Vec::new();
     let mut rows: Vec<Vec<Cell>> = Vec::new();
     let mut sounds: Vec<&Sound> = Vec::new();
+    let mut frames = Frames::default();
 
     for (index, game) in games.iter().enumerate() {
         let mut names = Module::default();
@@ -58,11 +68,11 @@ pub fn link(games: &[Manifest]) -> Result<(Cartridge, Module)> {
         let starts = [
             ("screens", rows.len() / ROW_WORDS_A_SCREEN),
             ("themes", cartridge.colours.len() / COLOURS_A_THEME),
-            ("sprites", cartridge.sprite_pixels.len() / SPRITE_PIXELS),
+            ("sprites", frames.count()),
             ("sounds", sounds.len()),
             ("blocks", blocks.len()),
         ];
-        let (tile_palettes, cells) = number_tiles(game, has_big_cells, &mut names)?;
+        let (tile_palettes, cells) = number_tiles(game, has_big_cells, &mut names, mistakes);
         let cell = |tile: &Option<usize>| {
             tile.and_then(|tile| cells[tile].clone())
                 .unwrap_or(blank.clone())
@@ -73,6 +83,8 @@ pub fn link(games: &[Manifest]) -> Result<(Cartridge, Module)> {
         }
         for (number, screen) in game.screens.iter().enumerate() {
             names.add_constant("screen", &screen.name, number as u64);
+            let bit = 1_u16.checked_shl((rows.len() / ROW_WORDS_A_SCREEN) as u32);
+            cartridge.start_screens |= bit.filter(|_| screen.pad_starts).unwrap_or(0);
             rows.extend(screen.rows.iter().map(|row| row.iter().map(cell).collect()));
             rows.resize(rows.len() + ROW_WORDS_A_SCREEN - ROWS, Vec::new());
         }
@@ -80,9 +92,13 @@ pub fn link(games: &[Manifest]) -> Result<(Cartridge, Module)> {
             names.add_constant("sound", &sound.name, number);
             sounds.push(sound);
         }
-        let sprite_palettes = cartridge.add_sprites(game, &mut names)?;
+        for shape in game.font.shapes() {
+            index_or_push(&mut cartridge.font, shape);
+        }
+        let palettes = game.sprite_palettes.clone();
+        let sprite_palettes = frames.add(&game.sprites, palettes, &mut names, mistakes);
         cartridge.colours.extend(themes::rom(
-            game,
+            &game.themes,
             [&tile_palettes, &sprite_palettes],
             &mut names,
         ));
@@ -95,7 +111,8 @@ pub fn link(games: &[Manifest]) -> Result<(Cartridge, Module)> {
         }
     }
 
-    cartridge.notes = sounds::rom(&sounds)?;
+    cartridge.sounds = mistakes.note(ram::lay_out(&sounds)).unwrap_or_default();
+    (cartridge.sprite_pixels, cartridge.sprite_frames) = frames.lay_out();
     let file = games[0].folder.join(FILE_NAME);
     let within = |used: usize, limit: usize, what: &str| -> Result<()> {
         ensure!(
@@ -105,43 +122,37 @@ pub fn link(games: &[Manifest]) -> Result<(Cartridge, Module)> {
         );
         Ok(())
     };
-    within(rows.len() / ROW_WORDS_A_SCREEN, 16, "screens")?;
-    within(
-        cartridge.colours.len() / COLOURS_A_THEME,
-        8,
-        "themes, counting the colours as drawn",
-    )?;
-    within(
-        cartridge.sprite_pixels.len() / SPRITE_PIXELS,
-        64,
-        "sprite frames",
-    )?;
-    cartridge.add_cells(&blocks, &blank, &rows, &within)?;
+    let themes = cartridge.colours.len() / COLOURS_A_THEME;
+    mistakes.note(within(rows.len() / ROW_WORDS_A_SCREEN, 16, "screens"));
+    mistakes.note(within(themes, 8, "themes, counting the colours as drawn"));
+    mistakes.note(within(frames.count(), 64, "sprite frames"));
+    mistakes.note(cartridge.add_cells(&blocks, &blank, &rows, &within));
+    mistakes.check()?;
+    cartridge.note_usage(&mut module);
+    cartridge.share_patterns();
     cartridge.write_into(&mut module, &games[0].play_script);
     Ok((cartridge, module))
 }
 
 impl Cartridge {
-    fn add_sprites(&mut self, game: &Manifest, names: &mut Module) -> Result<Palettes> {
-        let mut palettes = game.sprite_palettes.clone();
-        palettes.fit(game.sprites.iter().map(|sprite| &sprite.1))?;
-        if palettes.colours.is_empty() {
-            palettes.colours.push(Vec::new());
+    /// Moves the sprites' patterns into the tiles' ROM if that saves a block RAM and few are left.
+    /// It costs a dozen logic cells.
+    fn share_patterns(&mut self) {
+        let [tiles, sprites] =
+            [&self.tile_pixels, &self.sprite_pixels].map(|n| n.len() / TILE_PIXELS);
+        let rams = |patterns: usize| patterns.div_ceil(PATTERNS_A_BLOCK_RAM);
+        let wide = [&self.rows, &self.cells, &self.colours, &self.sounds.words];
+        let wide: usize = wide.iter().map(|words| words.len().div_ceil(256)).sum();
+        let all = wide + self.map.len().div_ceil(512) + rams(tiles) + rams(sprites) + 1;
+        if all > ROOMY_BLOCK_RAMS
+            && tiles + sprites <= MOST_PATTERNS
+            && rams(tiles + sprites) < rams(tiles) + rams(sprites)
+        {
+            self.tile_pixels.splice(..0, self.sprite_pixels.drain(..));
+            self.cells
+                .iter_mut()
+                .for_each(|cell| *cell += sprites as u16);
         }
-        for (name, drawing) in &game.sprites {
-            let (palette, pixels) = palettes.number(drawing)?;
-            names.add_constant(
-                "sprite",
-                name,
-                (self.sprite_pixels.len() / SPRITE_PIXELS) as u64,
-            );
-            names.add_constant("sprite_palette", name, palette as u64);
-            self.sprite_pixels.extend(pixels);
-        }
-        for (name, number) in palettes.names.iter().zip(0..) {
-            names.add_constant("sprite_palette", name, number);
-        }
-        Ok(palettes)
     }
 
     fn add_cells(
@@ -168,7 +179,7 @@ impl Cartridge {
         }
         within(
             self.tile_pixels.len() / TILE_PIXELS,
-            256,
+            MOST_PATTERNS,
             "different 8x8 patterns",
         )?;
 
@@ -211,18 +222,27 @@ impl Cartridge {
                 ("cells", &self.cells),
                 ("tile_pixels", &pack(&self.tile_pixels)),
                 ("sprite_pixels", &pack(&self.sprite_pixels)),
+                ("sprite_frames", &self.sprite_frames),
                 ("colours", &self.colours),
-                ("notes", &self.notes),
+                ("sounds", &self.sounds.words),
+                ("tunes", &self.sounds.tunes),
+                ("start_screens", &self.start_screens),
                 ("has_big_cells", &self.has_big_cells),
+                ("font", &self.font),
                 ("play_script", &play_script),
             ],
+            "mistakes: MISTAKES",
         );
+    }
+
+    fn note_usage(&self, module: &mut Module) {
         let usage = [
             ("patterns", self.tile_pixels.len() / TILE_PIXELS),
             ("cells", self.cells.len()),
             ("map", self.map.len()),
-            ("sprite_frames", self.sprite_pixels.len() / SPRITE_PIXELS),
-            ("sound_steps", self.notes.len() - 1),
+            ("sprite_frames", self.sprite_frames.len()),
+            ("sprite_patterns", self.sprite_pixels.len() / TILE_PIXELS),
+            ("sound_words", self.sounds.used),
         ];
         usage
             .iter()

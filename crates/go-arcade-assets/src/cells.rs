@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Result, ensure};
 
 use crate::manifest::Manifest;
+use crate::mistakes::Mistakes;
 use crate::module::Module;
 use crate::palettes::Palettes;
 use crate::placement::Tile;
@@ -26,7 +27,8 @@ pub fn number_tiles(
     game: &Manifest,
     has_big: bool,
     names: &mut Module,
-) -> Result<(Palettes, Vec<Option<Cell>>)> {
+    mistakes: &mut Mistakes,
+) -> (Palettes, Vec<Option<Cell>>) {
     let on_screens = game
         .screens
         .iter()
@@ -38,7 +40,7 @@ pub fn number_tiles(
         .copied()
         .collect();
     let mut palettes = game.tile_palettes.clone();
-    palettes.fit(seen.iter().map(|&tile| &game.tiles[tile].drawing))?;
+    palettes.fit(seen.iter().map(|&tile| &game.tiles[tile].drawing), mistakes);
     for (name, number) in palettes.names.iter().zip(0..) {
         names.add_constant("palette", name, number);
     }
@@ -49,8 +51,8 @@ pub fn number_tiles(
     let mut cells = vec![None; game.tiles.len()];
     for index in seen {
         let tile = &game.tiles[index];
-        let (palette, pixels) = palettes.number(&tile.drawing)?;
-        let field = fields.number(tile)?;
+        let (palette, pixels) = palettes.number(&tile.drawing, mistakes);
+        let field = mistakes.note(fields.number(tile)).unwrap_or(0);
         if let Some(name) = &tile.field {
             names.add_constant("field", name, field as u64);
         }
@@ -64,7 +66,7 @@ pub fn number_tiles(
             field,
         });
     }
-    Ok((palettes, cells))
+    (palettes, cells)
 }
 
 /// Numbers fields in the order in which they are first used.

@@ -28,6 +28,18 @@ impl Colour {
         Ok(Self(u16::from_str_radix(word, 8)?))
     }
 
+    /// Whether it is a mixture of two other colours, as smoothing makes.
+    pub fn is_blend_of(self, first: Self, second: Self) -> bool {
+        let level = |colour: Self, shift: u16| f32::from(colour.0 >> shift & 7);
+        let is_mixture = |eighths: u8| {
+            [0, 3, 6].into_iter().all(|shift| {
+                let (from, to) = (level(first, shift), level(second, shift));
+                (from + (to - from) * f32::from(eighths) / 8.0 - level(self, shift)).abs() <= 0.5
+            })
+        };
+        self != first && self != second && (1..8).any(is_mixture)
+    }
+
     /// Orders colours from dark to light.
     pub fn brightness(self) -> u16 {
         3 * (self.0 >> 6) + 6 * (self.0 >> 3 & 7) + (self.0 & 7)

@@ -66,6 +66,21 @@ impl Image {
         })
     }
 
+    /// At least this large, with transparent pixels added above and to the right.
+    pub fn padded(&self, least_width: usize, least_height: usize) -> Self {
+        let (width, height) = (self.width.max(least_width), self.height.max(least_height));
+        let mut pixels = vec![None; width * (height - self.height)];
+        for row in self.pixels.chunks(self.width) {
+            pixels.extend(row);
+            pixels.resize(pixels.len() + width - self.width, None);
+        }
+        Self {
+            width,
+            height,
+            pixels,
+        }
+    }
+
     /// The pixels of the square whose top left corner is at `x`, `y`, row by row.
     pub fn square(&self, x: usize, y: usize, side: usize) -> impl Iterator<Item = Pixel> {
         (y..y + side)

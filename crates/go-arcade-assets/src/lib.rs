@@ -9,12 +9,14 @@ mod colour;
 mod font;
 mod image;
 mod manifest;
+mod mistakes;
 mod module;
 mod palettes;
 mod placement;
 mod rows;
 mod sounds;
 mod source;
+mod sprites;
 mod themes;
 
 use std::path::{Path, PathBuf};
@@ -24,13 +26,15 @@ use anyhow::{Context, Result, ensure};
 
 pub use cartridge::Cartridge;
 pub use font::glyph_shapes;
+pub use mistakes::Mistakes;
 pub use module::Module;
+pub use sounds::{Decay, Kind, Note, Pitch, Sound, Timbre};
 pub use source::{Line, Source};
 
 /// Reads a game's own level files from its folder, and adds their tables to its module.
 pub type LevelCompiler = fn(&Path, &mut Module) -> Result<()>;
 
-/// The whole of a build script: compiles `assets/`, or stops the build with the cause.
+/// The whole of a build script: compiles `assets/`. A mistake stops only the game that has it.
 ///
 /// `levels` pairs a folder's name with the reader of its level format, if it has one.
 pub fn build(levels: &[(&str, LevelCompiler)]) {
@@ -39,8 +43,14 @@ pub fn build(levels: &[(&str, LevelCompiler)]) {
     match compile_folders(Path::new("assets"), &out, levels) {
         // `include_art!` goes by these variables, so it never finds what an earlier build left.
         Ok(modules) => {
-            for (name, path) in modules {
+            for Built {
+                name,
+                path,
+                mistakes,
+            } in modules
+            {
                 println!("cargo::rustc-env=GO_ARCADE_ART_{name}={}", path.display());
+                (mistakes.lines()).for_each(|line| println!("cargo::warning={line}"));
             }
         }
         Err(error) => {
@@ -53,15 +63,34 @@ pub fn build(levels: &[(&str, LevelCompiler)]) {
 
 /// Compiles one game's folder.
 pub fn compile(folder: &Path) -> Result<(Cartridge, Module)> {
-    cartridge::link(&manifest::Manifest::read_with_includes(folder)?)
+    let mut mistakes = Mistakes::default();
+    match manifest::Manifest::read_with_includes(folder, &mut mistakes) {
+        Ok(games) => cartridge::link(&games, &mut mistakes),
+        Err(error) => Err(mistakes.ending_with(error)),
+    }
 }
 
-/// Writes each game's module into `out`, and returns its folder's name and its path.
+/// The effects and tunes of one game's folder.
+pub fn read_sounds(folder: &Path) -> Result<Vec<Sound>> {
+    let mut mistakes = Mistakes::default();
+    let sounds = sounds::read(folder, &mut mistakes);
+    mistakes.check().map(|()| sounds)
+}
+
+/// A folder's module.
+#[derive(Debug)]
+struct Built {
+    name: String,
+    path: PathBuf,
+    mistakes: String,
+}
+
+/// Writes each game's module into `out`.
 fn compile_folders(
     assets: &Path,
     out: &Path,
     levels: &[(&str, LevelCompiler)],
-) -> Result<Vec<(String, PathBuf)>> {
+) -> Result<Vec<Built>> {
     let listing = fs::read_dir(assets)
         .context("cannot read `assets` beside Cargo.toml; put the art in `assets/GAME/`")?;
     let mut folders = listing
@@ -76,15 +105,38 @@ fn compile_folders(
             !name.contains(['=', '\n']),
             "{folder:?}: a game's folder cannot have `=` or a line break in its name; rename it"
         );
-        let (_, mut module) = compile(&folder)?;
-        for (_, compile_levels) in levels.iter().filter(|(game, _)| *game == name) {
-            compile_levels(&folder, &mut module)?;
-        }
-        let path = out.join(format!("{name}.rs"));
-        fs::write(&path, module.to_string())?;
-        modules.push((name.into_owned(), path));
+        let module = compile(&folder).and_then(|(_, mut module)| {
+            for (_, compile_levels) in levels.iter().filter(|(game, _)| *game == name) {
+                compile_levels(&folder, &mut module)?;
+            }
+            Ok(module)
+        });
+        modules.push(write_module(name.into_owned(), module, out)?);
     }
     Ok(modules)
+}
+
+/// A game with mistakes keeps the names of its last good art, so that the crate still compiles and
+/// its other games run. That art never plays, as the console refuses any that has mistakes.
+fn write_module(name: String, module: Result<Module>, out: &Path) -> Result<Built> {
+    let (path, last_good) = (
+        out.join(format!("{name}.rs")),
+        out.join(format!("{name}.good")),
+    );
+    let mistakes = match module {
+        Ok(module) => fs::write(&last_good, module.to_string()).map(|()| String::new())?,
+        Err(error) => format!("{error:#}"),
+    };
+    let text = match fs::read_to_string(last_good) {
+        Ok(good) => format!("{good}const MISTAKES: &str = {mistakes:?};\n"),
+        Err(_) => format!("compile_error!({mistakes:?});\n"),
+    };
+    fs::write(&path, text)?;
+    Ok(Built {
+        name,
+        path,
+        mistakes,
+    })
 }
 
 #[cfg(test)]
@@ -98,13 +150,34 @@ mod tests {
         let modules = || compile_folders(assets.path(), out.path(), &[]);
         fs::create_dir(folder("old")).unwrap();
         fs::write(folder("old/Art.TXT"), "palette p 000 777\nscreen s").unwrap();
-        assert_eq!(modules().unwrap()[0].0, "old");
+        assert_eq!(modules().unwrap()[0].name, "old");
         fs::rename(folder("old"), folder("new")).unwrap();
-        assert_eq!(
-            modules().unwrap(),
-            [("new".to_owned(), out.path().join("new.rs"))]
-        );
+        let names = Vec::from_iter(modules().unwrap().into_iter().map(|built| built.name));
+        assert_eq!(names, ["new"]);
         fs::rename(folder("new"), folder("a=b")).unwrap();
         assert!(modules().unwrap_err().to_string().contains("rename it"));
+    }
+
+    #[test]
+    fn a_mistake_marks_its_own_game_and_leaves_its_names() {
+        let (assets, out) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let save = |game: &str, more: &str| {
+            fs::create_dir_all(assets.path().join(game)).unwrap();
+            let art = format!("palette p 000 777\nscreen s\n{more}");
+            fs::write(assets.path().join(game).join("art.txt"), art).unwrap();
+            let built = compile_folders(assets.path(), out.path(), &[]).unwrap();
+            Vec::from_iter(
+                built
+                    .iter()
+                    .map(|game| fs::read_to_string(&game.path).unwrap()),
+            )
+        };
+        save("a", "");
+        let good = save("b", "");
+        let broken = save("a", "txet");
+        assert!(broken[0].contains("pub const S:") && broken[0].contains("art.txt:3: `txet`"));
+        assert_eq!(broken[1], good[1]);
+        assert!(save("c", "txet")[2].starts_with("compile_error!"));
+        assert_eq!(save("a", "")[0], good[0]);
     }
 }

@@ -2,30 +2,31 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 
-use crate::colour;
-use crate::image::Image;
-use crate::palettes::{Drawing, Layer, Palettes};
+use crate::font::Font;
+use crate::mistakes::Mistakes;
+use crate::palettes::{Layer, Palettes};
 use crate::placement::{Options, Stamp, Tile};
 use crate::sounds::{self, Sound};
 use crate::source::{Line, Source, locate};
-use crate::themes::Swap;
+use crate::sprites::Sprite;
+use crate::themes::{Swap, Theme};
 
 pub const FILE_NAME: &str = "art.txt";
 pub const ROWS: usize = 30;
 pub const COLUMNS: usize = 40;
 const SCROLLING_COLUMNS: usize = 64;
-const SPRITE_SIDE_PX: usize = 16;
 
 /// Each kind of line, as an error shows it.
-const FORMS: [&str; 11] = [
+const FORMS: [&str; 12] = [
     "palette NAME COLOUR COLOUR [COLOUR] [COLOUR]",
     "sprite_palette NAME COLOUR [COLOUR] [COLOUR]",
     "theme NAME [COLOUR=COLOUR | PALETTE=COLOUR,COLOUR,...]...",
-    "sprite NAME FILE [palette=NAME]",
+    "font FILE",
+    "sprite NAME FILE [cut=W,H] [palette=NAME]",
     "block NAME FILE [crop=X,Y,W,H] [cut=W,H] [frames=N] [palette=NAME] [field=NAME]",
-    "screen NAME [like=SCREEN]",
+    "screen NAME [like=SCREEN] [pad=start|pause]",
     "scrolling ROW COUNT",
     "text COLUMN ROW PALETTE \"TEXT\" [size=2] [fill=W,H] [field=NAME]",
     "choice COLUMN ROW PALETTE \"CHARACTERS\" field=NAME [size=2] [fill=W,H]",
@@ -37,6 +38,8 @@ const FORMS: [&str; 11] = [
 pub struct Screen {
     pub name: String,
     pub rows: Vec<Vec<Option<usize>>>,
+    /// A pad's Start starts the game here, and nothing pauses it.
+    pub pad_starts: bool,
 }
 
 /// Everything that one folder describes.
@@ -44,8 +47,9 @@ pub struct Manifest {
     pub folder: PathBuf,
     pub tile_palettes: Palettes,
     pub sprite_palettes: Palettes,
-    pub themes: Vec<(String, Vec<Swap>)>,
-    pub sprites: Vec<(String, Drawing)>,
+    pub themes: Vec<Theme>,
+    pub font: Font,
+    pub sprites: Vec<Sprite>,
     pub tiles: Vec<Tile>,
     /// Tiles that the game places itself, by their codes.
     pub blocks: Vec<(String, Vec<usize>)>,
@@ -57,33 +61,34 @@ pub struct Manifest {
 
 impl Manifest {
     /// Reads a folder, and after it the neighbouring folders that it includes.
-    pub fn read_with_includes(folder: &Path) -> Result<Vec<Self>> {
-        let mut manifests = vec![Self::read(folder)?];
+    ///
+    /// A faulty line is left out, and its mistake noted. It fails only if nothing more can be checked.
+    pub fn read_with_includes(folder: &Path, mistakes: &mut Mistakes) -> Result<Vec<Self>> {
+        let mut manifests = vec![Self::read(folder, mistakes)?];
         for name in manifests[0].includes.clone() {
-            manifests.push(Self::read(&folder.with_file_name(name))?);
+            manifests.push(Self::read(&folder.with_file_name(name), mistakes)?);
         }
         Ok(manifests)
     }
 
-    fn read(folder: &Path) -> Result<Self> {
+    fn read(folder: &Path, mistakes: &mut Mistakes) -> Result<Self> {
         let mut manifest = Self {
             folder: folder.to_owned(),
             tile_palettes: Palettes::new(Layer::Tile),
             sprite_palettes: Palettes::new(Layer::Sprite),
             themes: Vec::new(),
+            font: Font::default(),
             sprites: Vec::new(),
             tiles: Vec::new(),
             blocks: Vec::new(),
             screens: Vec::new(),
-            sounds: sounds::read(folder)?,
-            play_script: play_script(folder)?,
+            sounds: sounds::read(folder, mistakes),
+            play_script: mistakes.note(play_script(folder)).unwrap_or_default(),
             includes: Vec::new(),
         };
         let source = Source::read(&locate(folder, FILE_NAME))?;
         for line in source.lines() {
-            if let Some((keyword, words)) = line.words()?.split_first() {
-                manifest.add(&line, &keyword.to_ascii_lowercase(), words)?;
-            }
+            mistakes.note(manifest.add(&line));
         }
         if manifest.tile_palettes.names.is_empty() {
             return Err(
@@ -93,10 +98,24 @@ impl Manifest {
         if manifest.screens.is_empty() {
             return Err(source.error("no screen; add one, such as `screen title`"));
         }
+        if !manifest.tile_palettes.are_whole() || !manifest.sprite_palettes.are_whole() {
+            return Err(source.error("mend the palettes, and the pictures' colours can be checked"));
+        }
         Ok(manifest)
     }
 
-    fn add(&mut self, line: &Line, keyword: &str, words: &[&str]) -> Result<()> {
+    fn add(&mut self, line: &Line) -> Result<()> {
+        // A `#` may be part of a text or of a file's name.
+        let words = line.words_keeping(|earlier, word| {
+            let is_text = matches!(earlier, [keyword, _, _, _]
+                if ["text", "choice"].contains(&keyword.to_ascii_lowercase().as_str()));
+            let is_file = || word.contains('#') && locate(&self.folder, word).exists();
+            if is_text || is_file() { word.len() } else { 0 }
+        })?;
+        let Some((keyword, words)) = words.split_first() else {
+            return Ok(());
+        };
+        let keyword = &*keyword.to_ascii_lowercase();
         let Some(form) = FORMS
             .iter()
             .find(|form| form.split(' ').next() == Some(keyword))
@@ -109,12 +128,15 @@ impl Manifest {
         };
         let options = |words: &[&str]| Options::parse(line, form, words);
         match (keyword, words) {
-            ("palette", [name, colours @ ..]) if (2..=4).contains(&colours.len()) => {
-                declare(&mut self.tile_palettes, line, name, colours)?;
+            ("palette", [name, colours @ ..]) => self.tile_palettes.declare(line, name, colours)?,
+            ("sprite_palette", [name, colours @ ..]) => {
+                self.sprite_palettes.declare(line, name, colours)?;
             }
-            ("sprite_palette", [name, colours @ ..]) if (1..=3).contains(&colours.len()) => {
-                declare(&mut self.sprite_palettes, line, name, colours)?;
+            ("font", [file]) if self.screens.is_empty() => {
+                let font = Font::read(&locate(&self.folder, file));
+                self.font = font.map_err(|error| error.context(line.place()))?;
             }
+            ("font", [_]) => return Err(line.error("put the `font` line above the first screen")),
             ("theme", [name, swaps @ ..]) => {
                 let name = line.new_name(name, self.themes.iter().map(|theme| &theme.0))?;
                 let swaps = swaps
@@ -126,7 +148,9 @@ impl Manifest {
                 self.themes.push((name, swaps));
             }
             ("sprite", [name, file, rest @ ..]) => {
-                self.add_sprite(line, name, file, &options(rest)?)?
+                let name = line.new_name(name, self.sprites.iter().map(|sprite| &sprite.name))?;
+                let (path, palettes) = (locate(&self.folder, file), &self.sprite_palettes);
+                (self.sprites).push(Sprite::read(line, name, &path, &options(rest)?, palettes)?);
             }
             ("block", [name, file, rest @ ..]) => {
                 let name = line.new_name(name, self.blocks.iter().map(|block| &block.0))?;
@@ -142,7 +166,7 @@ impl Manifest {
                     .push((name, order.map(|index| self.tiles.len() + index).collect()));
                 self.tiles.extend(stamp.tiles);
             }
-            ("screen", [name, rest @ ..]) => self.add_screen(line, name, &options(rest)?)?,
+            ("screen", [name, rest @ ..]) => self.add_screen(line, name, options(rest))?,
             ("scrolling", [row, count]) => {
                 let row = line.integer(row, "the row", 0..=ROWS - 1)?;
                 let count = line.integer(count, "the number of rows", 1..=ROWS - row)?;
@@ -152,8 +176,8 @@ impl Manifest {
             }
             ("text" | "choice", [column, row, palette, text, rest @ ..]) => {
                 let options = options(rest)?;
-                let palette = find_palette(&self.tile_palettes, line, palette)?;
-                let stamp = Stamp::text(line, text, keyword == "choice", palette, &options)?;
+                let pen = (&self.font, self.tile_palettes.named(line, palette)?);
+                let stamp = Stamp::text(line, text, keyword == "choice", pen, &options)?;
                 self.place(line, column, row, stamp, &options)?;
             }
             ("picture", [column, row, file, rest @ ..]) => {
@@ -169,51 +193,26 @@ impl Manifest {
             ("include", [name]) => self
                 .includes
                 .push(line.new_name(name, self.includes.iter())?),
-            ("palette" | "sprite_palette", _) => {
-                return Err(line.error(format!(
-                    "write it as `{form}`; in a colour, {}",
-                    colour::HINT
-                )));
-            }
             _ => return Err(line.error(format!("write it as `{form}`"))),
         }
         Ok(())
     }
 
-    fn add_sprite(&mut self, line: &Line, name: &str, file: &str, options: &Options) -> Result<()> {
-        let name = line.new_name(name, self.sprites.iter().map(|sprite| &sprite.0))?;
-        let path = locate(&self.folder, file);
-        let image =
-            Image::read(&path, SPRITE_SIDE_PX).map_err(|error| error.context(line.place()))?;
-        let mut pixels = Vec::new();
-        for y in (0..image.height).step_by(SPRITE_SIDE_PX) {
-            for x in (0..image.width).step_by(SPRITE_SIDE_PX) {
-                pixels.extend(image.square(x, y, SPRITE_SIDE_PX));
-            }
+    /// A screen with a faulty line is added too, so that what is drawn on it is no mistake.
+    fn add_screen(&mut self, line: &Line, name: &str, options: Result<Options>) -> Result<()> {
+        self.screens.push(Screen {
+            name: String::new(),
+            rows: vec![vec![None; COLUMNS]; ROWS],
+            pad_starts: false,
+        });
+        let (screen, earlier) = self.screens.split_last_mut().expect("it was just added");
+        screen.name = line.new_name(name, earlier.iter().map(|screen| &screen.name))?;
+        let options = options?;
+        screen.pad_starts = options.pad_starts.unwrap_or(screen.name == "title");
+        if let Some(like) = &options.like {
+            let model = earlier.iter().find(|screen| screen.name == *like);
+            screen.rows = (model.ok_or_else(|| line.undefined("screen", like))?.rows).clone();
         }
-        let palette = options.palette(line, &self.sprite_palettes)?;
-        let place = format!("{}: the sprite {}", line.place(), path.display());
-        self.sprites.push((
-            name,
-            Drawing::Coloured {
-                pixels,
-                palette,
-                place,
-            },
-        ));
-        Ok(())
-    }
-
-    fn add_screen(&mut self, line: &Line, name: &str, options: &Options) -> Result<()> {
-        let name = line.new_name(name, self.screens.iter().map(|screen| &screen.name))?;
-        let rows = match &options.like {
-            None => vec![vec![None; COLUMNS]; ROWS],
-            Some(like) => match self.screens.iter().find(|screen| screen.name == *like) {
-                Some(screen) => screen.rows.clone(),
-                None => return Err(undefined(line, "screen", like)),
-            },
-        };
-        self.screens.push(Screen { name, rows });
         Ok(())
     }
 
@@ -281,35 +280,4 @@ fn play_script(folder: &Path) -> Result<String> {
         .zip(1..)
         .map(tap)
         .collect())
-}
-
-/// The number of a declared palette.
-pub fn find_palette(palettes: &Palettes, line: &Line, name: &str) -> Result<usize> {
-    let kind = format!("{} palette", palettes.layer().noun());
-    palettes
-        .find(name)
-        .ok_or_else(|| undefined(line, &kind, name))
-}
-
-fn undefined(line: &Line, kind: &str, name: &str) -> Error {
-    line.error(format!(
-        "there is no {kind} `{name}`; define it above this line"
-    ))
-}
-
-fn declare(palettes: &mut Palettes, line: &Line, name: &str, colours: &[&str]) -> Result<()> {
-    let (noun, limit) = (palettes.layer().noun(), palettes.layer().palettes());
-    if palettes.names.len() == limit {
-        return Err(line.error(format!(
-            "the console has {limit} {noun} palettes; remove one"
-        )));
-    }
-    let mut colours = colour::parse_all(line, colours.iter().copied())?;
-    // Unnamed colours repeat the first, so that text in a two-colour palette has no shadow.
-    colours.resize(palettes.layer().colours(), colours[0]);
-    palettes
-        .names
-        .push(line.new_name(name, palettes.names.iter())?);
-    palettes.colours.push(colours);
-    Ok(())
 }

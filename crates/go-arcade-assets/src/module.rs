@@ -40,15 +40,22 @@ impl Module {
             .map(Vec::as_slice)
     }
 
-    /// Adds a constant of the struct `kind`, from its fields' values.
-    pub(crate) fn add_struct(&mut self, name: &str, kind: &str, fields: &[(&str, &dyn Debug)]) {
+    /// Adds a constant of the struct `kind`, from its fields' values. `last` is one more, as Rust.
+    pub(crate) fn add_struct(
+        &mut self,
+        name: &str,
+        kind: &str,
+        fields: &[(&str, &dyn Debug)],
+        last: &str,
+    ) {
         let fields: String = fields
             .iter()
             .map(|(field, value)| format!("    {field}: {value:?},\n"))
-            .map(|line| line.replacen(": [", ": &[", 1))
+            .map(|line| line.replacen(": [", ": &[", usize::from(line.ends_with("],\n"))))
             .collect();
-        self.items
-            .push(format!("pub const {name}: {kind} = {kind} {{\n{fields}}};"));
+        self.items.push(format!(
+            "pub const {name}: {kind} = {kind} {{\n{fields}    {last}\n}};"
+        ));
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow};
 
 use crate::colour::{self, Colour};
 use crate::image::Pixel;
+use crate::mistakes::Mistakes;
+use crate::source::Line;
 
 /// The pixels of a tile or sprite: all its frames, one after another.
 #[derive(Clone)]
@@ -15,6 +17,7 @@ pub enum Drawing {
     /// From a PNG. `place` says where, for errors; `palette` is the one it must use, if any.
     Coloured {
         pixels: Vec<Pixel>,
+        frame_pixels: usize,
         palette: Option<usize>,
         place: String,
     },
@@ -69,8 +72,45 @@ impl Palettes {
             .position(|other| other.eq_ignore_ascii_case(name))
     }
 
+    /// The same, for a line that needs it.
+    pub fn named(&self, line: &Line, name: &str) -> Result<usize> {
+        let kind = format!("{} palette", self.layer.noun());
+        self.find(name).ok_or_else(|| line.undefined(&kind, name))
+    }
+
+    /// Adds a palette by name. One with a faulty colour is added too, so that its uses are no mistakes.
+    pub fn declare(&mut self, line: &Line, name: &str, words: &[&str]) -> Result<()> {
+        let (noun, limit) = (self.layer.noun(), self.layer.palettes());
+        self.names.push(line.new_name(name, self.names.iter())?);
+        self.colours.push(Vec::new());
+        let mut colours = colour::parse_all(line, words.iter().copied())?;
+        let (least, most) = (self.layer.colours() - 2, self.layer.colours());
+        if !(least..=most).contains(&colours.len()) {
+            let hint = colour::HINT;
+            return Err(line.error(format!("give `{name}` {least} to {most} colours; {hint}")));
+        }
+        // Unnamed colours repeat the first, so that text in a two-colour palette has no shadow.
+        colours.resize(most, colours[0]);
+        self.colours[self.names.len() - 1] = colours;
+        if self.names.len() > limit {
+            return Err(line.error(format!(
+                "the console has {limit} {noun} palettes; remove one"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Whether every declared palette has its colours.
+    pub fn are_whole(&self) -> bool {
+        self.colours.iter().all(|colours| !colours.is_empty())
+    }
+
     /// Adds palettes until each drawing has one that holds all its colours.
-    pub fn fit<'a>(&mut self, drawings: impl Iterator<Item = &'a Drawing>) -> Result<()> {
+    pub fn fit<'a>(
+        &mut self,
+        drawings: impl Iterator<Item = &'a Drawing>,
+        mistakes: &mut Mistakes,
+    ) {
         let (noun, room, limit) = (
             self.layer.noun(),
             self.layer.colours(),
@@ -80,26 +120,22 @@ impl Palettes {
         for drawing in drawings {
             if let Drawing::Coloured {
                 pixels,
+                frame_pixels,
                 palette: None,
                 place,
             } = drawing
             {
                 let colours = self.colours_of(pixels);
-                ensure!(
-                    colours.len() <= room,
-                    "{place} has {} colours ({}), and a {noun} may have {room}{}; \
-                     draw it in fewer, with smoothing (anti-aliasing) off",
-                    colours.len(),
-                    colour::list(&colours),
-                    if self.layer == Layer::Sprite {
-                        " on a transparent background"
-                    } else if pixels.contains(&None) {
-                        ", counting the backdrop where it is transparent"
-                    } else {
-                        ""
-                    }
-                );
-                needs.push((colours, place));
+                if colours.len() <= room {
+                    needs.push((colours, place));
+                } else {
+                    mistakes.add(anyhow!(
+                        "{place} has {} colours ({}), and a {noun} may have {room}; {}",
+                        colours.len(),
+                        colour::list(&colours),
+                        self.remedy_for_colours(pixels, *frame_pixels)
+                    ));
+                }
             }
         }
         // The most colourful first, so that plainer ones find a home in their palettes.
@@ -130,29 +166,72 @@ impl Palettes {
                 self.colours.push(missing(&[]));
             } else {
                 let used: Vec<String> = self.colours.iter().map(colour::list).collect();
-                bail!(
+                mistakes.add(anyhow!(
                     "{place} needs a new palette ({}), and all {limit} {noun} palettes are taken; \
                      draw it in the colours of one: {}",
                     colour::list(&colours),
                     used.join(", ")
-                );
+                ));
             }
         }
         // One order for all, so that a shape drawn in two palettes is stored once.
         for palette in &mut self.colours[declared..] {
             palette.sort_by_key(|colour| (colour.brightness(), *colour));
         }
-        Ok(())
+    }
+
+    /// The cure for the likeliest cause of too many colours.
+    fn remedy_for_colours(&self, pixels: &[Pixel], frame_pixels: usize) -> String {
+        let (colours, room) = (self.colours_of(pixels), self.layer.colours());
+        let drawn = Vec::from_iter(BTreeSet::from_iter(pixels.iter().flatten().copied()));
+        let area = |colour: Colour| pixels.iter().filter(|&&n| n == Some(colour)).count();
+        let is_edge = |&&colour: &&Colour| {
+            let larger = || {
+                drawn
+                    .iter()
+                    .filter(move |&&other| area(other) > area(colour))
+            };
+            larger().any(|&first| larger().any(|&second| colour.is_blend_of(first, second)))
+        };
+        let mut frames = pixels.chunks(frame_pixels);
+        if frames.all(|frame| self.colours_of(frame).len() <= room) {
+            let change = match self.layer {
+                Layer::Tile => "`tile.recolour`",
+                Layer::Sprite => "`sprite.palette`",
+            };
+            format!(
+                "its frames share one palette, so draw them all in the same colours, name those \
+                 with palette=, and change to another palette with {change}"
+            )
+        } else if drawn.len() <= room {
+            "its transparent pixels count as the backdrop's colour, so paint them in one of the \
+             others, or give it a palette="
+                .to_owned()
+        } else if self.layer == Layer::Sprite && !pixels.contains(&None) && drawn.len() == room + 1
+        {
+            "make its background transparent".to_owned()
+        } else if drawn.len() > 4 * room
+            || drawn.len() - drawn.iter().filter(is_edge).count() <= room
+        {
+            "draw it with smoothing (anti-aliasing) off, as each shade is a colour".to_owned()
+        } else {
+            let mut rarest = drawn.clone();
+            rarest.sort_by_key(|&colour| area(colour));
+            rarest.truncate(colours.len() - room);
+            let rarest = colour::list(&rarest);
+            format!("paint over the least used ({rarest}) in the others")
+        }
     }
 
     /// A fitted drawing's palette, and its pixels as colour numbers.
-    pub fn number(&self, drawing: &Drawing) -> Result<(usize, Vec<u8>)> {
+    pub fn number(&self, drawing: &Drawing, mistakes: &mut Mistakes) -> (usize, Vec<u8>) {
         let (pixels, wanted, place) = match drawing {
-            Drawing::Numbered { pixels, palette } => return Ok((*palette, pixels.clone())),
+            Drawing::Numbered { pixels, palette } => return (*palette, pixels.clone()),
             Drawing::Coloured {
                 pixels,
                 palette,
                 place,
+                ..
             } => (pixels, palette, place),
         };
         let needed = self.colours_of(pixels);
@@ -167,18 +246,24 @@ impl Palettes {
         } else {
             self.backdrop()
         };
-        let numbered = pixels.iter().map(|pixel| match pixel.or(behind) {
-            None => Ok(0),
-            Some(colour) => match palette.iter().position(|other| *other == colour) {
-                Some(index) => Ok(first + index as u8),
-                None => bail!(
-                    "{place} uses the colour {colour}; add it to the palette `{}` ({}), or use one of those",
-                    self.names[number],
-                    colour::list(palette)
-                ),
-            },
+        let mut missing = BTreeSet::new();
+        let numbered = pixels.iter().map(|pixel| {
+            let colour = pixel.or(behind)?;
+            let index = palette.iter().position(|other| *other == colour);
+            missing.extend(index.is_none().then_some(colour));
+            Some(first + index? as u8)
         });
-        Ok((number, numbered.collect::<Result<_>>()?))
+        let numbered = numbered.map(Option::unwrap_or_default).collect();
+        // A drawing that chose no palette and found none was reported by `fit`.
+        if wanted.is_some() && !missing.is_empty() {
+            mistakes.add(anyhow!(
+                "{place} uses the colour {}, which the palette `{}` lacks; add it there, or use one of {}",
+                colour::list(&missing),
+                self.names[number],
+                colour::list(palette)
+            ));
+        }
+        (number, numbered)
     }
 
     /// What a tile shows where its PNG is transparent.

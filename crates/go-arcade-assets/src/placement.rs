@@ -4,13 +4,13 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::font;
+use crate::font::Font;
 use crate::image::Image;
-use crate::manifest::find_palette;
 use crate::palettes::{Drawing, Palettes};
 use crate::source::Line;
 
 pub const TILE_SIDE_PX: usize = 8;
+pub const TILE_PIXELS: usize = TILE_SIDE_PX * TILE_SIDE_PX;
 const MAX_NUMBER: usize = 256;
 
 /// One cell of the tile layer.
@@ -30,8 +30,10 @@ pub struct Options {
     pub like: Option<String>,
     pub fill: Option<[usize; 2]>,
     pub size: usize,
+    /// What `pad=` says: whether Start starts the game, and does not pause it.
+    pub pad_starts: Option<bool>,
     crop: Option<[usize; 4]>,
-    cut: Option<[usize; 2]>,
+    pub cut: Option<[usize; 2]>,
     frames: usize,
     palette: Option<String>,
     field: Option<String>,
@@ -51,6 +53,13 @@ impl Options {
             let listed = form.contains(&format!("{key}="));
             match key.as_str() {
                 "like" if listed => options.like = Some(line.name(value)?),
+                "pad" if listed => {
+                    options.pad_starts = Some(match value.to_ascii_lowercase().as_str() {
+                        "start" => true,
+                        "pause" => false,
+                        _ => return Err(line.error("write pad=start or pad=pause")),
+                    });
+                }
                 "fill" if listed => options.fill = Some(numbers(line, &key, value, [1, 1])?),
                 "size" if listed => options.size = line.integer(value, &key, 1..=2)?,
                 "crop" if listed => options.crop = Some(numbers(line, &key, value, [0, 0, 1, 1])?),
@@ -75,7 +84,7 @@ impl Options {
     pub fn palette(&self, line: &Line, palettes: &Palettes) -> Result<Option<usize>> {
         self.palette
             .as_ref()
-            .map(|name| find_palette(palettes, line, name))
+            .map(|name| palettes.named(line, name))
             .transpose()
     }
 
@@ -121,7 +130,7 @@ impl Stamp {
         line: &Line,
         text: &str,
         choice: bool,
-        palette: usize,
+        (font, palette): (&Font, usize),
         options: &Options,
     ) -> Result<Self> {
         if text.is_empty() {
@@ -131,9 +140,9 @@ impl Stamp {
             return Err(line.error("add field=NAME, so that the game can choose a character"));
         }
         let glyph = |character: char| {
-            font::glyph(character).ok_or_else(|| {
+            font.glyph(character).ok_or_else(|| {
                 line.error(format!(
-                    "the font has no `{character}`; use letters, digits and plain signs"
+                    "the font has no `{character}`; use letters, digits and plain signs, or add a `font`"
                 ))
             })
         };
@@ -180,19 +189,12 @@ impl Stamp {
             let frame =
                 |frame: usize| image.square(x + frame * width * TILE_SIDE_PX, y, TILE_SIDE_PX);
             let pixels = (0..frames).flat_map(frame).collect();
-            let across = if frames > 1 {
-                ", over all its frames,"
-            } else {
-                ""
-            };
-            let place = format!(
-                "{}: the tile of {name} at pixel {x},{y}{across}",
-                line.place()
-            );
+            let place = format!("{}: the tile of {name} at pixel {x},{y}", line.place());
             options.tile(
                 line,
                 Drawing::Coloured {
                     pixels,
+                    frame_pixels: TILE_PIXELS,
                     palette,
                     place,
                 },

@@ -98,8 +98,32 @@ impl<'a> Line<'a> {
         anyhow!("{}: {message}", self.place())
     }
 
-    /// The words before any `#` that starts a word. Double quotes keep spaces in one word.
+    /// The error for a name that no earlier line defines.
+    pub(crate) fn undefined(&self, kind: &str, name: &str) -> Error {
+        self.error(format!(
+            "there is no {kind} `{name}`; define it above this line"
+        ))
+    }
+
+    /// The words before any comment. Double quotes keep spaces and `#` in one word.
+    ///
+    /// A level may be drawn with `#`, so within a word it starts a comment only straight after a
+    /// word or a number, as in `speed=3# note`.
     pub fn words(&self) -> Result<Vec<&'a str>> {
+        self.words_keeping(|_, word| {
+            let (before, after) = word.split_once('#').unwrap_or_default();
+            let ends_word = after.is_empty() && before.chars().all(char::is_alphanumeric);
+            let is_comment = ends_word || before.contains('=');
+            if is_comment { 0 } else { word.len() }
+        })
+    }
+
+    /// The words before any `#`. Given the earlier words and the next, `kept` says how many bytes
+    /// at that one's start are no comment, whatever they hold.
+    pub(crate) fn words_keeping(
+        &self,
+        kept: impl Fn(&[&str], &str) -> usize,
+    ) -> Result<Vec<&'a str>> {
         let mut words = Vec::new();
         let mut rest = self.text.trim_start();
         while !rest.is_empty() && !rest.starts_with('#') {
@@ -112,7 +136,12 @@ impl<'a> Line<'a> {
                 Some(quoted) => quoted
                     .split_once('"')
                     .ok_or_else(|| self.error("the closing `\"` is missing"))?,
-                None => rest.split_once(char::is_whitespace).unwrap_or((rest, "")),
+                None => {
+                    let word = rest.split_whitespace().next().unwrap_or(rest);
+                    let kept = kept(&words, word);
+                    let comment = word[kept..].find('#');
+                    rest.split_at(comment.map_or(word.len(), |at| kept + at))
+                }
             };
             words.push(word);
             rest = after.trim_start();

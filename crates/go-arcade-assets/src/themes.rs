@@ -3,10 +3,12 @@
 use anyhow::Result;
 
 use crate::colour::{self, Colour};
-use crate::manifest::Manifest;
 use crate::module::Module;
 use crate::palettes::{Layer, Palettes};
 use crate::source::Line;
+
+/// A name, and what it changes.
+pub type Theme = (String, Vec<Swap>);
 
 /// One change that a theme makes.
 pub enum Swap {
@@ -51,12 +53,12 @@ impl Swap {
 }
 
 /// A game's part of the colour ROM. Theme 0 is the colours as drawn.
-pub fn rom(game: &Manifest, layers: [&Palettes; 2], names: &mut Module) -> Vec<u16> {
+pub fn rom(themes: &[Theme], layers: [&Palettes; 2], names: &mut Module) -> Vec<u16> {
     let mut rom = Vec::new();
-    for ((name, _), number) in game.themes.iter().zip(1..) {
+    for ((name, _), number) in themes.iter().zip(1..) {
         names.add_constant("theme", name, number);
     }
-    for swaps in std::iter::once(&Vec::new()).chain(game.themes.iter().map(|theme| &theme.1)) {
+    for swaps in std::iter::once(&Vec::new()).chain(themes.iter().map(|theme| &theme.1)) {
         for palettes in layers {
             for number in 0..palettes.layer().palettes() {
                 let mut words = [0; 4];

@@ -8,7 +8,10 @@ use std::sync::Arc;
 use go_arcade_engine::Machine;
 
 use crate::output::Terminal;
-use crate::pins::{LEDS, SEGMENTS, SOUND, UART_OUT, UNDRIVEN};
+use crate::pins::{
+    LEDS, PAD_CLOCK_LINE, PAD_DATA, PAD_LATCH_LINE, PS2_CLOCK, PS2_CLOCK_LINE, PS2_DATA,
+    PS2_DATA_LINE, SEGMENTS, SOUND, UART_OUT, UNDRIVEN,
+};
 use crate::scan::next_change;
 use crate::{CLOCK_HZ, Circuit, Control, FRAME_CLOCKS, Lamps, Monitor, Speaker, Stimulus};
 pub use history::History;
@@ -39,7 +42,7 @@ pub struct Settings {
     pub keyboard: Line,
 }
 
-/// A Go Board with a monitor, a keyboard and a speaker plugged in. A clone is a snapshot.
+/// A Go Board with a monitor, a keyboard, a pad and a speaker plugged in. A clone is a snapshot.
 #[derive(Clone)]
 pub struct GoBoard {
     pub(crate) flash: Arc<[Circuit]>,
@@ -96,6 +99,16 @@ impl GoBoard {
         self.stimulus.settings.keyboard = line;
     }
 
+    /// Swaps the PS/2 keyboard for one that repeats `AA`, and sends no key, until it gets a command.
+    pub fn plug_in_stubborn_keyboard(&mut self) {
+        self.stimulus.wait_for_command(self.clock);
+    }
+
+    /// The commands that the PS/2 keyboard has taken.
+    pub fn keyboard_commands(&self) -> &[u8] {
+        &self.stimulus.commands
+    }
+
     /// Queues well-formed bytes on a line.
     pub fn send(&mut self, line: Line, bytes: &[u8]) {
         self.stimulus.send(self.clock, line, bytes);
@@ -133,26 +146,51 @@ impl GoBoard {
         }
     }
 
-    /// Makes the input changes that are due before the next clock edge, if there are any.
-    pub fn drive_inputs(&mut self) -> bool {
-        let mut any = false;
+    /// Makes the input changes that are due before the next clock edge.
+    pub fn drive_inputs(&mut self) {
         while let Some(change) = self.stimulus.take_before(self.clock + 1) {
-            self.input_levels.insert(change.pin, change.level);
-            self.fpga.drive(change.pin, change.level);
-            any = true;
+            self.drive(change.pin, change.level);
         }
-        any
+        if self.stimulus.move_buttons(self.clock) {
+            self.drive(PAD_DATA, true);
+        }
+    }
+
+    fn drive(&mut self, pin: u8, level: bool) {
+        if self.input_levels.insert(pin, level) != Some(level) {
+            self.fpga.drive(pin, level);
+        }
+    }
+
+    /// Lets the pad and the keyboard see the FPGA's pins, and says whether the keyboard has reacted.
+    fn answer(&mut self, pins: u64) -> bool {
+        let is_high = |line: u64| pins & line != 0;
+        if self.stimulus.pad.down != 0 {
+            let level = (self.stimulus.pad).look(is_high(PAD_LATCH_LINE), is_high(PAD_CLOCK_LINE));
+            self.drive(PAD_DATA, level);
+        }
+        let is_pulled = |line, pin| !is_high(line) && self.input_levels.get(&pin) != Some(&false);
+        let (clock, data) = (
+            is_pulled(PS2_CLOCK_LINE, PS2_CLOCK),
+            is_pulled(PS2_DATA_LINE, PS2_DATA),
+        );
+        self.stimulus.listen(self.clock, clock, data)
     }
 
     fn run_fpga(&mut self, stop: u64) {
         let mut buffer = std::mem::take(&mut self.trace);
         while self.clock < stop && !self.is_loading() {
-            let wanted = TRACE_CLOCKS.min((stop - self.clock) as usize);
+            let next_look = (self.clock + 1).next_multiple_of(self.stimulus.look_clocks());
+            let wanted = TRACE_CLOCKS.min((stop.min(next_look) - self.clock) as usize);
             let clocks = self.fpga.run(&mut buffer[..wanted]);
             self.watch(&buffer[..clocks]);
             self.clock += clocks as u64;
             if let Some(request) = self.fpga.machine.warm_boot() {
                 self.warm_boot(request.image.into());
+            } else if self.clock == next_look
+                && self.answer(buffer[clocks - 1] | self.fpga.undriven)
+            {
+                break;
             }
         }
         self.trace = buffer;

@@ -9,7 +9,9 @@ use rust_hdl_bsp_icestick::PinFile;
 
 use crate::Stimulus;
 use crate::checks::{CHECKS, Checks};
-use crate::pins::{CLOCK, PS2_CLOCK, PS2_DATA, SWITCHES, TRACED, UNDRIVEN};
+use crate::pins::{
+    CLOCK, PAD_CLOCK, PAD_DATA, PAD_LATCH, PS2_CLOCK, PS2_DATA, SWITCHES, TRACED, UNDRIVEN,
+};
 use crate::probes::{Probes, WAVES};
 use crate::values::Shape;
 
@@ -46,10 +48,14 @@ impl Circuit {
         let trace = TRACED.map(|pin| on_pin(pin, Direction::Input).map(str::to_owned));
         let undriven = (0..trace.len()).filter(|&bit| trace[bit].is_none());
         let undriven = undriven.fold(0, |bits, bit| bits | 1 << bit) & UNDRIVEN;
+        // Without its latch and its clock, an input on the pad's data pin is for something else.
+        let has_pad =
+            [PAD_LATCH, PAD_CLOCK].map(|pin| on_pin(pin, Direction::Input).is_some()) == [true; 2];
+        let has_device =
+            |pin: &u8| Stimulus::IDLE_HIGH.contains(pin) && (has_pad || *pin != PAD_DATA);
         let idle_high = placed.iter().filter(|port| {
             let is_pulled_up = port.pull_up && !SWITCHES.contains(&port.pin) && port.pin != CLOCK;
-            port.direction != Direction::Output
-                && (is_pulled_up || Stimulus::IDLE_HIGH.contains(&port.pin))
+            port.direction != Direction::Output && (is_pulled_up || has_device(&port.pin))
         });
         let options = Options {
             clock: on_pin(CLOCK, Direction::Output).map(str::to_owned),
@@ -199,7 +205,7 @@ fn find_loose_ends(netlist: &Netlist, placed: &[Placed]) -> Vec<String> {
         )
     };
     let on_keyboard = inputs_on([PS2_DATA, PS2_CLOCK]);
-    if !on_keyboard.is_empty() && !inputs_on([64, 62]).is_empty() {
+    if !on_keyboard.is_empty() && !inputs_on([PAD_LATCH, PAD_CLOCK]).is_empty() {
         warnings.push(format!(
             "the PS/2 keyboard on the PMOD holds these at 1 while idle: {}. \
              If they are meant for something else, take them out of the pin file to read 0",

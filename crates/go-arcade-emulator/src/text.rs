@@ -24,20 +24,34 @@ impl Picture {
     /// matched by shape, so it does not matter if `O` and `0` share one.
     #[track_caller]
     pub fn find_text(&self, font: &Font, text: &str) -> Option<(usize, usize)> {
-        let mut wanted = Vec::new();
-        for character in text.chars() {
-            let glyph = font.iter().find(|(known, _)| *known == character);
+        // As in `art.txt`, a letter that the font has in one case only serves for both.
+        let shapes_of = |character: char| {
+            let cases = [
+                character,
+                character.to_ascii_uppercase(),
+                character.to_ascii_lowercase(),
+            ];
+            let known = cases
+                .into_iter()
+                .find(|case| font.iter().any(|glyph| glyph.0 == *case));
             assert!(
-                glyph.is_some() || character == ' ',
+                known.is_some() || character == ' ',
                 "the font has no {character:?}"
             );
-            wanted.push(glyph.map(|&(_, rows)| rows).filter(|rows| *rows != [0; 8]));
-        }
+            let glyphs = font.iter().filter(|glyph| Some(glyph.0) == known);
+            Vec::from_iter(glyphs.map(|glyph| glyph.1).filter(|rows| *rows != [0; 8]))
+        };
+        let wanted = Vec::from_iter(text.chars().map(shapes_of));
+        let fits = |(shape, wanted): (&Option<[u8; 8]>, &Vec<[u8; 8]>)| {
+            shape.map_or(wanted.is_empty(), |shape| wanted.contains(&shape))
+        };
         let rows_at = |size: usize| (0..ROWS).step_by(size).map(move |row| (row, size));
         rows_at(1).chain(rows_at(2)).find_map(|(row, size)| {
             let columns = (0..COLUMNS).step_by(size);
             let shapes: Vec<_> = columns.map(|n| self.glyph(font, n, row, size)).collect();
-            let place = shapes.windows(wanted.len()).position(|run| run == wanted)?;
+            let place = shapes
+                .windows(wanted.len())
+                .position(|run| run.iter().zip(&wanted).all(fits))?;
             Some((place * size, row))
         })
     }

@@ -23,6 +23,8 @@ pub struct Image {
     pub block: Option<MakeBlock>,
     /// An input script that starts and plays it, for tests and benchmarks.
     pub play_script: &'static str,
+    /// The glyphs in which it writes, for a test that reads its screen.
+    pub font: &'static go_arcade_emulator::Font,
 }
 
 /// What a user names on the command line: one image, or up to four that share the flash.

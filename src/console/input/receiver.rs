@@ -10,8 +10,60 @@
 
 use go_arcade_hdl::prelude::*;
 
+use super::answer::Answer;
+
 const STROBES_A_BIT: u64 = 7;
 const SAMPLE_STROBE: u64 = 1;
+const SELF_TEST: u64 = 0xaa;
+
+/// The last readings of a line, inverted, as flip-flops start at 0 and the lines idle at 1.
+#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
+struct Line {
+    /// Never used: it may not have settled.
+    newest: Bit,
+    is_low: Bit,
+    was_low: Bit,
+}
+
+#[hdl_gen]
+impl Line {
+    fn read(self, pin: bool) -> Self {
+        Self {
+            newest: !pin,
+            is_low: self.newest,
+            was_low: self.is_low,
+        }
+    }
+
+    fn falls(self) -> bool {
+        self.is_low && !self.was_low
+    }
+}
+
+/// A frame so far.
+#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
+struct Frame {
+    /// Inverted. It is full when the start bit reaches bit 0.
+    lows: Bits<9>,
+    odd_zeros: Bit,
+    parity_read: Bit,
+    from_uart: Bit,
+}
+
+#[hdl_gen]
+impl Frame {
+    fn awaits_stop(self) -> bool {
+        self.lows.get_bit(0) && (self.from_uart || self.parity_read)
+    }
+
+    fn take(&mut self, is_low: bool) {
+        self.odd_zeros ^= is_low;
+        self.parity_read = self.lows.get_bit(0);
+        if !self.parity_read {
+            self.lows = (self.lows >> 1).replace_bit(8, is_low);
+        }
+    }
+}
 
 /// One byte at a time: a UART byte cuts off a PS/2 frame. Idle at power-on.
 #[derive(LogicBlock, Default)]
@@ -33,89 +85,66 @@ pub struct Receiver {
     pub valid: Signal<Out, Bit>,
     /// With `finished`: the byte.
     pub byte: Signal<Out, Bits<8>>,
-    // These hold the lines inverted, as flip-flops start at 0 and the lines idle at 1.
-    // The newest sample is in bit 0, and is never used: it may not have settled.
-    clock_low: DFF<Bits<3>>,
-    data_low: DFF<Bits<2>>,
-    rx_low: DFF<Bits<3>>,
-    /// The frame so far, inverted. It is full when the start bit reaches bit 0.
-    frame: DFF<Bits<9>>,
-    odd_zeros: DFF<Bit>,
-    parity_read: DFF<Bit>,
-    from_uart: DFF<Bit>,
+    /// The PS/2 lines to pull low.
+    pub answer: Signal<Out, Answer>,
+    clock_line: DFF<Line>,
+    data_line: DFF<Line>,
+    uart_line: DFF<Line>,
+    frame: DFF<Frame>,
+    answering: DFF<Answer>,
     bit_timer: DFF<Bits<3>>,
     quiet_lines: DFF<Bits<2>>,
-    uart_starts: Signal<Local, Bit>,
-    activity: Signal<Local, Bit>,
-    timed_out: Signal<Local, Bit>,
-    sample: Signal<Local, Bit>,
-    low: Signal<Local, Bit>,
-    full: Signal<Local, Bit>,
 }
 
 impl Logic for Receiver {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(
-            self,
-            clock,
-            clock_low,
-            data_low,
-            rx_low,
-            frame,
-            odd_zeros,
-            parity_read
-        );
-        dff_setup!(self, clock, from_uart, bit_timer, quiet_lines);
+        dff_setup!(self, clock, clock_line, data_line, uart_line);
+        dff_setup!(self, clock, frame, answering, bit_timer, quiet_lines);
+        let (clock, data) = (self.clock_line.q.val(), self.data_line.q.val());
+        let (uart, frame) = (self.uart_line.q.val(), self.frame.q.val());
+        let (timer, quiet) = (self.bit_timer.q.val(), self.quiet_lines.q.val());
+        let line_end = self.line_end.val();
 
-        self.uart_starts.next =
-            !self.from_uart.q.val() && self.rx_low.q.val().get_bits::<2>(1) == 0b01;
-        self.activity.next =
-            self.uart_starts.val() || self.clock_low.q.val().get_bits::<2>(1).xor();
+        let uart_starts = !frame.from_uart && uart.falls();
+        let is_active = uart_starts || clock.is_low != clock.was_low;
         // After 96 us: longer than a UART byte, or than the PS/2 clock rests within a frame.
-        self.timed_out.next =
-            self.line_end.val() && self.quiet_lines.q.val().all() && !self.activity.val();
-        self.sample.next = self.clock_low.q.val().get_bits::<2>(1) == 0b01;
-        self.low.next = self.data_low.q.val().get_bit(1);
-        if self.from_uart.q.val() {
-            self.sample.next = self.bit_timer.q.val() == SAMPLE_STROBE;
-            self.low.next = self.rx_low.q.val().get_bit(1);
-        }
-        self.full.next = self.frame.q.val().get_bit(0);
-        self.finished.next = self.strobe.val()
-            && self.sample.val()
-            && self.full.val()
-            && (self.from_uart.q.val() || self.parity_read.q.val());
-        self.valid.next = !self.low.val() && (self.from_uart.q.val() || self.odd_zeros.q.val());
-        self.byte.next = !self.frame.q.val().get_bits::<8>(1);
+        let timed_out = line_end && quiet == 3 && !is_active;
+        let (has_bit, is_low) = if frame.from_uart {
+            (timer == SAMPLE_STROBE, uart.is_low)
+        } else {
+            (clock.falls(), data.is_low)
+        };
+        let finished = has_bit && frame.awaits_stop();
+        let byte = !frame.lows.get_bits::<8>(1);
+        self.finished.next = self.strobe.val() && finished;
+        self.valid.next = !is_low && (frame.from_uart || frame.odd_zeros);
+        self.byte.next = byte;
+        self.answer.next = self.answering.q.val();
 
         if self.strobe.val() {
-            self.clock_low.d.next =
-                (self.clock_low.q.val() << 1).replace_bit(0, !self.ps2_clock.val());
-            self.data_low.d.next =
-                (self.data_low.q.val() << 1).replace_bit(0, !self.ps2_data.val());
-            self.rx_low.d.next = (self.rx_low.q.val() << 1).replace_bit(0, !self.uart_rx.val());
+            self.clock_line.d.next = clock.read(self.ps2_clock.val());
+            self.data_line.d.next = data.read(self.ps2_data.val());
+            self.uart_line.d.next = uart.read(self.uart_rx.val());
+            self.quiet_lines.d.next = if is_active { 0 } else { quiet + line_end };
+            let is_timing = frame.from_uart && timer != STROBES_A_BIT - 1;
+            self.bit_timer.d.next = if is_timing { timer + 1 } else { 0 };
 
-            self.quiet_lines.d.next = self.quiet_lines.q.val() + self.line_end.val();
-            if self.activity.val() {
-                self.quiet_lines.d.next = 0.into();
+            if finished || timed_out || uart_starts {
+                self.frame.d.next = Frame {
+                    from_uart: uart_starts,
+                    ..Frame::default()
+                };
+            } else if has_bit {
+                self.frame.d.next.take(is_low);
             }
-            self.bit_timer.d.next = self.bit_timer.q.val() + 1;
-            if !self.from_uart.q.val() || self.bit_timer.q.val() == STROBES_A_BIT - 1 {
-                self.bit_timer.d.next = 0.into();
-            }
-            if self.sample.val() {
-                self.odd_zeros.d.next = self.odd_zeros.q.val() ^ self.low.val();
-                self.parity_read.d.next = self.full.val();
-                if !self.full.val() {
-                    self.frame.d.next = (self.frame.q.val() >> 1).replace_bit(8, self.low.val());
-                }
-            }
-            if self.finished.val() || self.timed_out.val() || self.uart_starts.val() {
-                self.frame.d.next = 0.into();
-                self.odd_zeros.d.next = false;
-                self.parity_read.d.next = false;
-                self.from_uart.d.next = self.uart_starts.val();
+
+            self.answering.d.next.send(frame.lows, frame.parity_read);
+            if finished {
+                // Whatever its parity: some keyboards get it wrong on purpose, to draw an answer.
+                (self.answering.d.next).frame_ends(byte == SELF_TEST && !frame.from_uart);
+            } else {
+                self.answering.d.next.wait(timed_out, line_end);
             }
         }
     }

@@ -15,9 +15,11 @@ pub struct Switches {
     pub sample: Signal<In, Bit>,
     /// SW1 to SW4.
     pub pins: Signal<In, Bits<4>>,
+    /// The pad's Select and Start are down.
+    pub pad_chord: Signal<In, Bit>,
     /// The switches that are down, less those down since power-on or the chord.
     pub down: Signal<Out, Bits<4>>,
-    /// All four are down.
+    /// All four are down, or those two.
     pub chord: Signal<Out, Bit>,
     /// They have been for two seconds.
     pub long_chord: Signal<Out, Bit>,
@@ -33,25 +35,19 @@ impl Logic for Switches {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, unsettled, settled, seen_released, chord_frames);
+        let (settled, seen_released) = (self.settled.q.val(), self.seen_released.q.val());
+        let frames = self.chord_frames.q.val();
         self.unsettled.d.next = self.pins.val();
         self.settled.d.next = self.unsettled.q.val();
 
-        self.raw_start.next = self.settled.q.val().get_bit(2);
-        self.chord.next = self.settled.q.val().all();
-        self.long_chord.next = self.chord.val() && self.chord_frames.q.val() == MENU_HOLD_FRAMES;
-        self.down.next = self.settled.q.val() & self.seen_released.q.val();
-        if self.chord.val() {
-            self.down.next = 0.into();
-        }
-
+        let chord = settled.all() || self.pad_chord.val();
+        self.raw_start.next = settled.get_bit(2);
+        self.chord.next = chord;
+        self.long_chord.next = chord && frames == MENU_HOLD_FRAMES;
+        self.down.next = if chord { 0 } else { settled & seen_released };
         if self.sample.val() {
-            if self.chord.val() {
-                self.seen_released.d.next = 0.into();
-                self.chord_frames.d.next = self.chord_frames.q.val() + 1;
-            } else {
-                self.seen_released.d.next = self.seen_released.q.val() | !self.settled.q.val();
-                self.chord_frames.d.next = 0.into();
-            }
+            self.seen_released.d.next = if chord { 0 } else { seen_released | !settled };
+            self.chord_frames.d.next = if chord { frames + 1 } else { 0 };
         }
     }
 }

@@ -21,6 +21,7 @@ impl Pins {
         input.ps2_clock.next = true;
         input.ps2_data.next = true;
         input.uart_rx.next = true;
+        input.pad_data.next = true;
         Self {
             input,
             typed: Vec::new(),
@@ -271,8 +272,8 @@ fn each_key_sets_its_own_flag_until_its_release() {
 
 #[test]
 fn codes_that_only_resemble_keys_do_nothing() {
-    // The self-test, an overrun, a dummy shift, Mute (E0 and D's code), and the keypad's 8.
-    let bytes = [0xaa, 0x00, EXTENDED, 0x12, EXTENDED, D, 0x75];
+    // An acknowledgement, an overrun, a dummy shift, Mute (E0 and D's code), and the keypad's 8.
+    let bytes = [0xfa, 0x00, EXTENDED, 0x12, EXTENDED, D, 0x75];
     assert_eq!(Pins::new().ps2(&bytes), Keys::default());
 }
 
@@ -301,6 +302,53 @@ fn digits_are_typed_once_each_even_when_they_overlap_or_repeat() {
     ]);
     assert_eq!(pins.typed, [1, 2, 2, Typing::BACKSPACE, Typing::ENTER]);
     assert_eq!(pins.input.typing.val().scan_code, u64::from(W));
+}
+
+#[test]
+fn the_number_pad_types_digits_and_the_arrows_that_share_its_codes_do_not() {
+    let mut pins = Pins::new();
+    for code in [0x70, 0x69, 0x72, 0x7a, 0x6b, 0x73, 0x74, 0x6c, 0x75, 0x7d] {
+        pins.ps2(&[code, RELEASE, code, EXTENDED, code, EXTENDED, RELEASE, code]);
+    }
+    assert_eq!(pins.typed, Vec::from_iter(0..10));
+}
+
+#[test]
+fn a_self_test_of_either_parity_is_answered_with_enable() {
+    for (wrong_parity, half_period) in [(0, 23), (1 << 9, 39)] {
+        let mut pins = Pins::new();
+        pins.ps2_bits(ps2_frame(0xaa) ^ wrong_parity, 11, half_period);
+        let step = |pins: &mut Pins, clock: bool, data: bool, strobes: u64| {
+            for _ in 0..strobes {
+                pins.input.ps2_clock.next = clock && !pins.input.pull_clock.val();
+                pins.input.ps2_data.next = data && !pins.input.pull_data.val();
+                pins.wait(1);
+            }
+            pins.input.ps2_data.next
+        };
+        // `ps2_bits` let the clock rise, which on a real line the host would have kept low.
+        let mut inhibited = 0;
+        while pins.input.pull_clock.val() {
+            step(&mut pins, true, true, 1);
+            inhibited += 1;
+        }
+        assert!(
+            (79..200).contains(&inhibited),
+            "100 us is 79 strobes: {inhibited}"
+        );
+        assert!(
+            !step(&mut pins, true, true, 3000),
+            "the start bit waits for a slow keyboard"
+        );
+        let mut sent = 0;
+        for bit in 1..=11 {
+            sent |= u16::from(step(&mut pins, false, bit < 11, half_period)) << bit;
+            step(&mut pins, true, bit < 10, half_period);
+        }
+        assert_eq!(sent, ps2_frame(0xf4));
+        assert!(step(&mut pins, true, true, 200));
+        assert!(pins.ps2(&[0xfa, W]).w && !pins.input.pull_clock.val());
+    }
 }
 
 #[test]

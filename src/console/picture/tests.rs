@@ -7,6 +7,9 @@ use super::*;
 /// Clocks from power-on to the first pixel on the pins.
 const FIRST_PIXEL: u64 = 19;
 
+/// Three large frames and three small ones.
+const FRAMES: [u16; 6] = [0x100, 0x304, 0x008, 0x60c, 0x50d, 0x70f];
+
 struct Scene {
     art: Art,
     scrolls: Vec<u64>,
@@ -20,14 +23,15 @@ fn random_words(rng: &mut fastrand::Rng, count: usize, mask: u16) -> &'static [u
         .leak()
 }
 
+/// Odd seeds keep the sprites' patterns in the tiles' ROM.
 fn random_scene(seed: u64) -> Scene {
     let mut rng = fastrand::Rng::with_seed(seed);
     let sprite = |rng: &mut fastrand::Rng| Sprite {
         visible: rng.u8(..8) > 0,
         left: (rng.u64(497..512 + 320) % 512).into(),
         bottom: rng.u64(0..36).into(),
-        frame: rng.u64(0..4).into(),
-        palette: rng.u64(0..4).into(),
+        frame: rng.u64(0..FRAMES.len() as u64).into(),
+        palette: rng.u64(0..=Sprite::OWN_PALETTE).into(),
         flip_x: rng.bool(),
         flip_y: rng.bool(),
     };
@@ -37,7 +41,8 @@ fn random_scene(seed: u64) -> Scene {
             map: random_words(&mut rng, 512, 0xff),
             cells: random_words(&mut rng, 256, 0xf70f),
             tile_pixels: random_words(&mut rng, 32 * 8, 0xffff),
-            sprite_pixels: random_words(&mut rng, 4 * 32, 0xffff),
+            sprite_pixels: random_words(&mut rng, [16 * 8, 0][seed as usize % 2], 0xffff),
+            sprite_frames: &FRAMES,
             colours: (1..=64).collect::<Vec<_>>().leak(),
             has_big_cells: true,
             ..Art::default()
@@ -65,19 +70,26 @@ fn pixel_of(words: &[u16], index: u64) -> u64 {
 fn expected(scene: &Scene, x: u64, y: u64) -> u64 {
     let art = &scene.art;
     for sprite in scene.sprites.iter().rev().filter(|sprite| sprite.visible) {
-        let (across, down) = (
-            (x + 512 - sprite.left.to_u64()) % 512,
-            (y + 271 - sprite.bottom.to_u64()) % 256,
-        );
-        if across < 16 && down < 16 {
-            let across = if sprite.flip_x { 15 - across } else { across };
-            let down = if sprite.flip_y { 15 - down } else { down };
-            let colour = pixel_of(
-                art.sprite_pixels,
-                sprite.frame.to_u64() * 256 + down * 16 + across,
-            );
+        let frame = u64::from(FRAMES[sprite.frame.index()]);
+        let last = if frame >> 10 == 1 { 7 } else { 15 };
+        let across = (x + 512 - sprite.left.to_u64()) % 512;
+        let down = (y + 256 + last - sprite.bottom.to_u64()) % 256;
+        if across <= last && down <= last {
+            let across = if sprite.flip_x { last - across } else { across };
+            let down = if sprite.flip_y { last - down } else { down };
+            let pattern = frame % 256 + down / 8 * 2 + across / 8;
+            let rom = if art.sprite_pixels.is_empty() {
+                art.tile_pixels
+            } else {
+                art.sprite_pixels
+            };
+            let colour = pixel_of(rom, pattern * 64 + down % 8 * 8 + across % 8);
+            let palette = match sprite.palette.to_u64() {
+                Sprite::OWN_PALETTE => frame >> 8 & 3,
+                given => given,
+            };
             if colour != 0 {
-                return 1 + (12 + sprite.palette.to_u64()) * 4 + colour;
+                return 1 + (12 + palette) * 4 + colour;
             }
         }
     }

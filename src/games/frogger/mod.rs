@@ -67,7 +67,11 @@ impl Logic for Frogger {
         self.current.beam.next = self.port.beam.val();
         self.current.frames.next = self.port.frames.val();
         self.current.shown.next = self.backdrop.shows_lane.val();
-        self.current.speed.next = self.lanes.speed.val();
+        self.current.speed.next = if self.port.paused.val() {
+            0
+        } else {
+            self.lanes.speed.val()
+        };
         self.current.rightward.next = self.lanes.rightward.val();
 
         // The frog rides the river unless it is between two lanes.

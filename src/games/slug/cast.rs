@@ -35,7 +35,7 @@ enum Side {
 struct Look {
     visible: Bit,
     frame: Bits<5>,
-    palette: Bits<2>,
+    palette: Bits<3>,
     side: Side,
 }
 

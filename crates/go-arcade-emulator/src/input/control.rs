@@ -6,6 +6,8 @@ use std::str::FromStr;
 use anyhow::{Result, anyhow};
 use minifb::Key as Host;
 
+use super::pad::BUTTONS;
+
 const EXTENDED: u8 = 0xe0;
 const BREAK: u8 = 0xf0;
 
@@ -73,6 +75,8 @@ pub enum Control {
     Switch(usize),
     /// A key of the keyboard.
     Key(Key),
+    /// A button of the pad, in the order in which it sends them: 0 for A, to 7 for right.
+    Pad(usize),
 }
 
 impl Control {
@@ -94,11 +98,12 @@ impl FromStr for Control {
         };
         let switch = ["sw1", "sw2", "sw3", "sw4"].iter().position(|&n| n == name);
         let key = KEYS.iter().position(|key| key.0 == name).map(Key);
-        (switch.map(Self::Switch).or(key.map(Self::Key))).ok_or_else(|| {
+        let button = BUTTONS.iter().position(|&n| n == name).map(Self::Pad);
+        (switch.map(Self::Switch).or(key.map(Self::Key)).or(button)).ok_or_else(|| {
             let named = KEYS.iter().map(|key| key.0).filter(|name| name.len() > 1);
             anyhow!(
                 "{text:?} is not a switch or a key: use sw1 to sw4, a letter, a digit, or one of {}",
-                named.collect::<Vec<_>>().join(", ")
+                named.chain(BUTTONS).collect::<Vec<_>>().join(", ")
             )
         })
     }
@@ -109,6 +114,7 @@ impl fmt::Display for Control {
         match self {
             Self::Switch(number) => write!(f, "sw{}", number + 1),
             Self::Key(key) => f.write_str(KEYS[key.0].0),
+            Self::Pad(button) => f.write_str(BUTTONS[*button]),
         }
     }
 }

@@ -79,7 +79,8 @@ impl Script {
     }
 
     /// What a board with these settings does to the input pins in the first `frames` frames,
-    /// in order. Before that, [`Stimulus::IDLE_HIGH`] are 1 and the switches 0.
+    /// in order. Before that, [`Stimulus::IDLE_HIGH`] are 1 and the switches 0. What answers the
+    /// FPGA, as the pad does, is left out.
     pub fn pin_changes(&self, frames: u64, settings: Settings) -> Vec<PinChange> {
         let mut stimulus = Stimulus::new(settings);
         let mut changes = Vec::new();

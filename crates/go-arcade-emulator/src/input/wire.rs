@@ -43,6 +43,18 @@ impl Wire {
         self.busy_until = clock;
     }
 
+    /// Puts off what is to come, so that none of it is before `clock`.
+    pub fn hold_until(&mut self, clock: u64) {
+        let delay = self
+            .changes
+            .front()
+            .map_or(0, |first| clock.saturating_sub(first.clock));
+        self.changes
+            .iter_mut()
+            .for_each(|change| change.clock += delay);
+        self.busy_until = (self.busy_until + delay).max(clock);
+    }
+
     pub fn send_uart(&mut self, now: u64, byte: u8) {
         let bits = u16::from(byte) << 1 | 1 << 9;
         let mut clock = self.busy_until.max(now).max(REST_CLOCKS);

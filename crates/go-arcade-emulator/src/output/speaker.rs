@@ -7,16 +7,19 @@ use crate::CLOCK_HZ;
 /// Samples a second.
 pub const SAMPLE_HZ: u32 = 48_000;
 /// Like a coupling capacitor, this makes a steady pin silent at either level.
-const DECAY_PER_SAMPLE: f32 = 0.995;
-const VOLUME: f32 = 8000.0;
+const DECAY_PER_SAMPLE: f64 = 0.995;
+const VOLUME: f64 = 16000.0;
+/// 31 us: the speaker follows nothing faster. The console's voices take turns in just this time,
+/// so that their turns leave no whistle in the samples.
+const SMOOTHING_CLOCKS: u64 = 768;
 /// 20 Hz: rising edges further apart are clicks, not a tone.
 const LONGEST_PERIOD_CLOCKS: u64 = CLOCK_HZ / 20;
 const MOST_TONES: usize = 4096;
 
-/// A square wave of steady pitch.
+/// A wave of steady pitch, which is heard as such only when it sounds alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tone {
-    /// Its pitch.
+    /// Its mean pitch.
     pub hz: f64,
     /// Its whole periods.
     pub cycles: u32,
@@ -29,6 +32,7 @@ pub struct Tone {
 pub struct Speaker {
     is_high: bool,
     last_rise: Option<u64>,
+    last_fall: Option<u64>,
     has_moved: bool,
     tones: VecDeque<Tone>,
     sampler: Option<Sampler>,
@@ -51,11 +55,16 @@ impl Speaker {
         sampler.map_or(Vec::new(), |sampler| std::mem::take(&mut sampler.samples))
     }
 
+    /// Takes the samples, and makes no more.
+    pub fn stop_sampling(&mut self) -> Vec<i16> {
+        self.sampler
+            .take()
+            .map_or(Vec::new(), |sampler| sampler.samples)
+    }
+
     pub(crate) fn start_sampling(&mut self, clock: u64) {
-        self.sampler.get_or_insert_with(|| Sampler {
-            time: clock * u64::from(SAMPLE_HZ),
-            ..Sampler::default()
-        });
+        self.sampler
+            .get_or_insert_with(|| Sampler::starting_at(clock));
     }
 
     pub(crate) fn run_to(&mut self, clock: u64) {
@@ -71,15 +80,29 @@ impl Speaker {
         self.run_to(clock);
         self.is_high = is_high;
         self.has_moved = true;
-        if is_high && let Some(rise) = self.last_rise.replace(clock) {
+        if !is_high {
+            self.last_fall = Some(clock);
+        } else if self
+            .last_fall
+            .is_none_or(|fall| clock - fall >= SMOOTHING_CLOCKS)
+            && let Some(rise) = self.last_rise.replace(clock)
+        {
             self.hear_period(rise, clock - rise);
         }
     }
 
     fn hear_period(&mut self, start_clock: u64, period: u64) {
         let hz = CLOCK_HZ as f64 / period as f64;
+        let is_like = |tone: &Tone| {
+            let error = (CLOCK_HZ as f64 / tone.hz - period as f64).abs();
+            error < (period as f64 / 50.0).max(SMOOTHING_CLOCKS as f64 + 0.5)
+        };
         match self.tones.back_mut() {
-            Some(tone) if (tone.hz / hz - 1.0).abs() < 0.02 => tone.cycles += 1,
+            Some(tone) if is_like(tone) => {
+                let clocks = f64::from(tone.cycles) * CLOCK_HZ as f64 / tone.hz + period as f64;
+                tone.cycles += 1;
+                tone.hz = f64::from(tone.cycles) * CLOCK_HZ as f64 / clocks;
+            }
             _ => {
                 if self.tones.len() == MOST_TONES {
                     self.tones.pop_front();
@@ -100,31 +123,46 @@ impl Speaker {
     }
 }
 
-/// Averages the pin over each sample, so that pulse-width modulation is heard as a level.
+/// A sample is the share of the last [`SMOOTHING_CLOCKS`] for which the pin was high.
 #[derive(Clone, Default)]
 struct Sampler {
-    /// In units of which a clock is `SAMPLE_HZ` and a sample `CLOCK_HZ`.
-    time: u64,
-    time_high: u64,
-    steady_level: f32,
+    clock: u64,
+    clocks_high: u64,
+    /// The number of the next sample to end.
+    next: u64,
+    /// `clocks_high` at the start of that sample, and of any later one that has begun.
+    begun: VecDeque<u64>,
+    steady_level: f64,
     samples: Vec<i16>,
 }
 
 impl Sampler {
-    fn run_to(&mut self, clock: u64, is_high: bool) {
-        let end = clock * u64::from(SAMPLE_HZ);
-        while self.time < end {
-            let sample_end = (self.time / CLOCK_HZ + 1) * CLOCK_HZ;
-            let until = sample_end.min(end);
-            self.time_high += u64::from(is_high) * (until - self.time);
-            self.time = until;
-            if until == sample_end {
-                let level = std::mem::take(&mut self.time_high) as f32 / CLOCK_HZ as f32;
-                let swing = level - self.steady_level;
-                self.steady_level = level - swing * DECAY_PER_SAMPLE;
-                self.samples.push((swing * VOLUME) as i16);
-            }
+    fn starting_at(clock: u64) -> Self {
+        let next = ((clock + 1) * u64::from(SAMPLE_HZ)).div_ceil(CLOCK_HZ);
+        Self {
+            clock,
+            next,
+            ..Self::default()
         }
+    }
+
+    fn run_to(&mut self, clock: u64, is_high: bool) {
+        let end_of = |sample: u64| sample * CLOCK_HZ / u64::from(SAMPLE_HZ);
+        let high_by =
+            |then: u64| self.clocks_high + u64::from(is_high) * then.saturating_sub(self.clock);
+        let start_of = |sample: u64| end_of(sample).saturating_sub(SMOOTHING_CLOCKS);
+        while start_of(self.next + self.begun.len() as u64) <= clock {
+            self.begun
+                .push_back(high_by(start_of(self.next + self.begun.len() as u64)));
+        }
+        while let Some(at_start) = self.begun.pop_front_if(|_| end_of(self.next) <= clock) {
+            let level = (high_by(end_of(self.next)) - at_start) as f64 / SMOOTHING_CLOCKS as f64;
+            let swing = level - self.steady_level;
+            self.steady_level = level - swing * DECAY_PER_SAMPLE;
+            self.samples.push((swing * VOLUME) as i16);
+            self.next += 1;
+        }
+        (self.clocks_high, self.clock) = (high_by(clock), clock);
     }
 }
 
@@ -136,6 +174,7 @@ impl Speaker {
             "sampleHz": SAMPLE_HZ,
             "decay": DECAY_PER_SAMPLE,
             "volume": VOLUME,
+            "smoothingClocks": SMOOTHING_CLOCKS,
         })
     }
 }

@@ -7,6 +7,13 @@ use embedded_graphics::prelude::Point;
 use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, Window, WindowOptions};
 
 use super::canvas::Canvas;
+use super::system;
+
+#[rustfmt::skip]
+const DIGITS: [Key; 10] = [
+    Key::Key0, Key::Key1, Key::Key2, Key::Key3, Key::Key4,
+    Key::Key5, Key::Key6, Key::Key7, Key::Key8, Key::Key9,
+];
 
 pub(super) struct Desktop {
     window: Window,
@@ -18,14 +25,29 @@ pub(super) struct Desktop {
 }
 
 /// Polling would miss a key that goes down and up between two frames.
-struct Listener(Sender<(Key, bool)>);
+struct Listener {
+    events: Sender<(Key, bool)>,
+    typed_digits: Vec<(char, usize)>,
+    /// The number pad's keys are heard of in any layout, so what they type must not count too.
+    is_on_number_pad: bool,
+}
 
 impl InputCallback for Listener {
-    fn add_char(&mut self, _: u32) {}
+    fn add_char(&mut self, character: u32) {
+        let mut digits = self.typed_digits.iter();
+        let found = digits
+            .find(|(typed, _)| u32::from(*typed) == character)
+            .copied();
+        if let (false, Some((_, digit))) = (std::mem::take(&mut self.is_on_number_pad), found) {
+            self.set_key_state(DIGITS[digit], true);
+            self.set_key_state(DIGITS[digit], false);
+        }
+    }
 
     fn set_key_state(&mut self, key: Key, is_down: bool) {
+        self.is_on_number_pad = is_down && (Key::NumPad0..=Key::NumPadEnter).contains(&key);
         // This fails only while the window is being dropped.
-        let _ = self.0.send((key, is_down));
+        let _ = self.events.send((key, is_down));
     }
 }
 
@@ -41,7 +63,11 @@ impl Desktop {
             .map_err(|error| anyhow!("cannot open a window ({error:?})"))?;
         window.set_target_fps(0);
         let (sender, events) = channel();
-        window.set_input_callback(Box::new(Listener(sender)));
+        window.set_input_callback(Box::new(Listener {
+            events: sender,
+            typed_digits: system::typed_digits(),
+            is_on_number_pad: false,
+        }));
         Ok(Self {
             window,
             canvas_size: (width, height),
@@ -70,8 +96,8 @@ impl Desktop {
                 keys.push((key, is_down));
             }
         }
-        // Keys released in another window are never heard of. minifb 0.29 has this inverted on macOS.
-        let has_focus = self.window.is_active() != cfg!(target_os = "macos");
+        // Keys released in another window are never heard of.
+        let has_focus = system::has_focus(&self.window);
         if std::mem::replace(&mut self.had_focus, has_focus) && !has_focus {
             keys.extend(self.held.drain(..).map(|key| (key, false)));
         }

@@ -1,10 +1,10 @@
 //! The board on the desktop.
 
-#[cfg(feature = "audio")]
 mod audio;
 mod canvas;
 mod desktop;
 mod panel;
+mod system;
 
 use std::path::Path;
 
@@ -41,14 +41,10 @@ pub struct BoardWindow {
     canvas: Canvas,
     switch_keys_down: [bool; 4],
     clicked: Option<usize>,
-    #[cfg(feature = "audio")]
     audio: Option<audio::Audio>,
 }
 
 impl BoardWindow {
-    /// Whether this build can play sound.
-    pub const HAS_AUDIO: bool = cfg!(feature = "audio");
-
     /// Opens at `scale` times the natural size, with a column for the values in `status` if it has any.
     pub fn open(title: &str, scale: usize, status: &Status) -> Result<Self> {
         let canvas = Canvas::new(panel::canvas_size(status));
@@ -57,7 +53,6 @@ impl BoardWindow {
             canvas,
             switch_keys_down: [false; 4],
             clicked: None,
-            #[cfg(feature = "audio")]
             audio: audio::Audio::open()
                 .inspect_err(|error| eprintln!("warning: no sound: {error:#}"))
                 .ok(),
@@ -96,10 +91,8 @@ impl BoardWindow {
         Command::Set(Control::Switch(number), is_down)
     }
 
-    /// Plays a frame's samples, in a build with the `audio` feature.
-    #[cfg_attr(not(feature = "audio"), expect(unused_variables))]
+    /// Plays a frame's samples, if the computer has a sound output.
     pub fn play(&self, samples: &[i16]) {
-        #[cfg(feature = "audio")]
         if let Some(audio) = &self.audio {
             audio.play(samples);
         }

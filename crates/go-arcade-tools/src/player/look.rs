@@ -48,7 +48,19 @@ impl Player {
         )
     }
 
-    /// The tones heard since the last call.
+    /// Runs `frames`, and gives what the speaker played, as `--wav` would write it.
+    #[track_caller]
+    pub fn listen(&mut self, frames: u64) -> Vec<i16> {
+        self.board.sample_sound();
+        self.run(frames).board.speaker().stop_sampling()
+    }
+
+    /// The commands that the PS/2 keyboard has taken.
+    pub fn keyboard_commands(&self) -> &[u8] {
+        self.board.keyboard_commands()
+    }
+
+    /// The tones heard since the last call. Voices that sound together make no tone: use `listen`.
     pub fn tones(&mut self) -> Vec<Tone> {
         self.board.speaker().take_tones()
     }

@@ -125,6 +125,12 @@ impl Player {
         self
     }
 
+    /// Swaps the PS/2 keyboard for one that repeats `AA`, and sends no key, until it gets a command.
+    pub fn plug_in_stubborn_keyboard(&mut self) -> &mut Self {
+        self.board.plug_in_stubborn_keyboard();
+        self
+    }
+
     /// Presses, and runs nothing.
     #[track_caller]
     pub fn press(&mut self, controls: &str) -> &mut Self {

@@ -1,84 +1,6 @@
-//! Folders of art in, ROMs or messages out.
+//! `art.txt` and its pictures.
 
-use std::fs;
-
-use go_arcade_assets::{Cartridge, Module, compile, glyph_shapes};
-use png::{BitDepth, ColorType};
-use tempfile::TempDir;
-
-const HEAD: &str = "palette white 000 777 222\nscreen title\n";
-const GREYS: [u8; 8] = [0, 36, 73, 109, 146, 182, 219, 255];
-
-struct Folder(TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn file(self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
-        let path = self.0.path().join("game").join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, bytes).unwrap();
-        self
-    }
-
-    /// A PNG whose pixels are 9-bit board colours.
-    fn png(
-        self,
-        name: &str,
-        width: usize,
-        height: usize,
-        colour: impl Fn(usize, usize) -> usize,
-    ) -> Self {
-        let levels =
-            |at: usize| [6, 3, 0].map(|shift| GREYS[colour(at % width, at / width) >> shift & 7]);
-        let data: Vec<u8> = (0..width * height).flat_map(levels).collect();
-        self.file(
-            name,
-            encode(width, height, ColorType::Rgb, BitDepth::Eight, &data),
-        )
-    }
-
-    fn compile(self, art: &str) -> Result<(Cartridge, Module), String> {
-        let folder = self.file("art.txt", art);
-        compile(&folder.0.path().join("game")).map_err(|error| format!("{error:#}"))
-    }
-}
-
-fn encode(width: usize, height: usize, kind: ColorType, depth: BitDepth, data: &[u8]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
-    encoder.set_color(kind);
-    encoder.set_depth(depth);
-    if kind == ColorType::Indexed {
-        encoder.set_palette([0, 0, 0, 255, 255, 255].as_slice());
-    }
-    encoder
-        .write_header()
-        .unwrap()
-        .write_image_data(data)
-        .unwrap();
-    bytes
-}
-
-/// Reads the ROMs as the console does.
-fn colour_at(rom: &Cartridge, screen: usize, x: usize, y: usize) -> usize {
-    let row = usize::from(rom.rows[screen * 32 + y / 8]);
-    let blank = row >> 11 >> (x / 64) & 1 == 1;
-    let code = rom.map[if blank { 0 } else { (row + x / 8) % 2048 }];
-    let cell = usize::from(rom.cells[usize::from(code)]);
-    let pixel = rom.tile_pixels[cell % 256 * 64 + y % 8 * 8 + x % 8];
-    usize::from(rom.colours[(cell >> 8 & 15) * 4 + usize::from(pixel)])
-}
-
-#[track_caller]
-fn assert_refused(folder: Folder, art: &str, parts: &[&str]) {
-    let message = folder.compile(art).err().expect("it should be refused");
-    for part in parts {
-        assert!(message.contains(part), "`{part}` is not in: {message}");
-    }
-}
+use super::*;
 
 #[test]
 fn random_screens_come_back_pixel_for_pixel() {
@@ -193,20 +115,115 @@ fn file_names_in_another_case_and_flats_give_the_same_module() {
 }
 
 #[test]
-fn notes_are_in_tune_and_chained() {
-    let (rom, names) = Folder::new()
-        .file("sounds.txt", "one A4*2 - A5\ntwo C2")
-        .compile(HEAD)
-        .unwrap();
-    let play = |name: &str| -> Vec<u16> {
-        let first = names.constant("sound", name).unwrap() as u16;
-        let next = |&step: &u16| Some(rom.notes[usize::from(step)] >> 8).filter(|&next| next != 0);
-        std::iter::successors(Some(first), next)
-            .map(|step| rom.notes[usize::from(step)] & 255)
-            .collect()
+fn a_comment_may_follow_any_word_but_a_text_or_a_file_keeps_its_hash() {
+    let module = |art: &str, sounds: &str| {
+        let folder = Folder::new().png("a#1.png", 8, 8, |x, _| x % 2 * 0o777);
+        let folder = folder.file("sounds.txt", sounds);
+        folder.compile(art).unwrap().1.to_string()
     };
-    // A unit is 5.96 Hz.
-    assert_eq!((play("one"), play("two")), (vec![74, 74, 0, 148], vec![11]));
+    assert_eq!(
+        module(
+            "palette white 000 777 222#ink\nscreen title# one\ntext 0 0 white C#\n\
+             picture 0 1 a#1.png palette=white# note",
+            "hit C#5 D#5*2# note"
+        ),
+        module(
+            &format!("{HEAD}text 0 0 white \"C#\"\npicture 0 1 a#1.png palette=white"),
+            "hit Db5 Eb5*2"
+        )
+    );
+}
+
+#[test]
+fn a_font_of_ones_own_draws_both_cases() {
+    // Each glyph is one dot, whose place is its number; `b` is left undrawn.
+    let dot = |x: usize, y: usize| {
+        let glyph = y / 8 * 16 + x / 8;
+        usize::from(![0, 66].contains(&glyph) && y % 8 * 8 + x % 8 == glyph % 64) * 0o777
+    };
+    let art = format!("font f.png\n{HEAD}text 0 0 white Aab");
+    let (rom, _) = Folder::new()
+        .png("f.png", 128, 48, dot)
+        .compile(&art)
+        .unwrap();
+    let inked =
+        |cell: usize| (0..64).find(|at| colour_at(&rom, 0, cell * 8 + at % 8, at / 8) == 0o777);
+    assert_eq!([0, 1, 2].map(inked), [Some(33), Some(1), Some(34)]);
+    assert!(rom.font.contains(&('a', [0x40, 0, 0, 0, 0, 0, 0, 0])));
+    assert_refused(
+        Folder::new().png("f.png", 64, 48, dot),
+        &art,
+        &["art.txt:1", "128 wide"],
+    );
+    assert_refused(
+        Folder::new().png("f.png", 128, 48, |_, _| 0o777),
+        &art,
+        &["white on a black"],
+    );
+}
+
+#[test]
+fn start_begins_the_game_on_the_title_and_on_screens_that_say_so() {
+    let art = format!("{HEAD}screen play like=title\nscreen over pad=Start");
+    assert_eq!(Folder::new().compile(&art).unwrap().0.start_screens, 0b101);
+}
+
+#[test]
+fn all_of_a_folders_mistakes_are_reported_together_and_each_once() {
+    let folder = Folder::new()
+        .png("a.png", 8, 8, |x, _| x % 5 * 0o101)
+        .file("sounds.txt", "p = H4\nhit p C4\nlow C1");
+    let art =
+        format!("{HEAD}txet\nscreen two like=none\ntext 39 0 white AB\npicture 0 0 a.png fill=9,9");
+    let message = folder.compile(&art).err().unwrap();
+    let places = message.lines().map(|line| line.split(": ").next().unwrap());
+    let places = Vec::from_iter(places.map(|place| place.rsplit(['/', '\\']).next().unwrap()));
+    assert_eq!(
+        places.join(" "),
+        "sounds.txt:1 sounds.txt:3 art.txt:3 art.txt:4 art.txt:5 art.txt:6"
+    );
+}
+
+#[test]
+fn too_many_colours_get_the_remedy_for_their_cause() {
+    let refuse = |line: &str, width, colours: &[usize], remedy: &str| {
+        let colour = |x: usize, y: usize| {
+            colours[x / 8 * colours.len() * 8 / width + y % (colours.len() * 8 / width)]
+        };
+        let folder = Folder::new().png("a.png", width, 8, colour);
+        assert_refused(folder, &format!("{HEAD}{line}"), &[remedy]);
+    };
+    let picture = "picture 0 0 a.png";
+    refuse(
+        "picture 0 0 a.png frames=2",
+        16,
+        &[0o700, 0o070, 0o007, 0o770, 0o077, 0o707],
+        "`tile.recolour`",
+    );
+    refuse(
+        picture,
+        8,
+        &[0o700, 0o700, 0o007, 0o007, 0o070, 0o770, 0o304, 0o502],
+        "smoothing",
+    );
+    refuse(
+        picture,
+        8,
+        &[0o700, 0o070, 0o007, 0o770, 0o077],
+        "least used (077)",
+    );
+    refuse(
+        picture,
+        8,
+        &[0o700, 0o070, 0o007, 0o770, CLEAR],
+        "transparent pixels count",
+    );
+    refuse(
+        "sprite s a.png",
+        8,
+        &[0o700, 0o070, 0o007, 0o770],
+        "background transparent",
+    );
 }
 
 #[test]
@@ -238,7 +255,8 @@ fn an_included_game_follows_this_one() {
 
 #[test]
 fn no_two_characters_look_alike() {
-    let mut shapes: Vec<[u8; 8]> = glyph_shapes().into_iter().map(|(_, shape)| shape).collect();
+    let font = Folder::new().compile(HEAD).unwrap().0.font;
+    let mut shapes: Vec<[u8; 8]> = font.into_iter().map(|(_, shape)| shape).collect();
     shapes.sort();
     shapes.dedup();
     assert_eq!(shapes.len(), 63);
@@ -256,7 +274,6 @@ fn bad_pictures_are_refused_with_the_file_the_place_and_the_limit() {
             "a.png at pixel 8,16",
             "5 colours",
             "may have 4",
-            "smoothing",
         ],
     );
     assert_refused(
@@ -336,19 +353,4 @@ fn bad_lines_are_refused_with_a_remedy() {
         );
     }
     assert_refused(Folder::new(), "", &["art.txt", "no palette"]);
-    assert_refused(
-        Folder::new().file("sounds.txt", "\nhit H4"),
-        HEAD,
-        &["sounds.txt:2", "C2 to F#6"],
-    );
-    assert_refused(
-        Folder::new().file("sounds.txt", "a C4*64 C4*64\nb C4*64 C4*64"),
-        HEAD,
-        &["sounds.txt:2", "255 steps"],
-    );
-    assert_refused(
-        Folder::new().file("sounds.txt", [0xff, 0xfe, b'a', 0]),
-        HEAD,
-        &["sounds.txt", "UTF-8"],
-    );
 }
