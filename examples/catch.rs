@@ -5,89 +5,98 @@ use go_arcade::prelude::*;
 game!(Catch, "catch");
 
 /// Pixels a frame.
-const BASKET_SPEED: u64 = 4;
-const FALL_SPEED: u64 = 2;
+const BASKET_SPEED: i16 = 4;
+const FALL_SPEED: i16 = 2;
 /// The y of the basket's bottom row.
-const GROUND: u64 = 232;
-const STARS_TO_WIN: u64 = 9;
+const GROUND: i16 = 232;
+const STARS_TO_WIN: u8 = 9;
+
+#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
+struct Night {
+    playing: bool,
+    basket_x: i16,
+    star_x: i16,
+    star_y: i16,
+    score: u8,
+}
+
+#[hdl_gen]
+impl Night {
+    /// One frame. Returns the sound that it makes, or 0.
+    fn play(&mut self, controls: Controls, random: u8) -> Bits<5> {
+        if !self.playing {
+            if controls.start {
+                (self.playing, self.score) = (true, 0);
+            }
+            self.drop_star(random);
+            return 0;
+        }
+        if controls.left && self.basket_x > 0 {
+            self.basket_x -= BASKET_SPEED;
+        } else if controls.right && self.basket_x < 320 - 16 {
+            self.basket_x += BASKET_SPEED;
+        }
+        if self.star_y < GROUND - 8 {
+            self.star_y += FALL_SPEED;
+            return 0;
+        }
+        let is_caught = self.star_x.abs_diff(self.basket_x) <= 14;
+        self.drop_star(random);
+        if !is_caught {
+            self.playing = false;
+            return art::sound::MISSED;
+        }
+        self.score += 1;
+        self.playing = self.score < STARS_TO_WIN;
+        art::sound::CAUGHT
+    }
+
+    fn drop_star(&mut self, random: u8) {
+        (self.star_x, self.star_y) = (random as i16 + 24, 0);
+    }
+}
+
+#[hdl_gen]
+impl Night {
+    fn draw(self, port: &mut GamePort) {
+        port.view.next = View::default();
+        if !self.playing {
+            port.view.next.screen = art::screen::TITLE;
+        }
+        port.tile.next = Tile::default();
+        if port.field.val() == art::field::SCORE {
+            port.tile.next.frame = self.score as Bits<8>;
+        }
+        port.sprite.next = match port.beam.val().sprite {
+            0 if self.playing => Sprite::of(art::sprite::STAR).at(self.star_x, self.star_y),
+            1 => Sprite::of(art::sprite::BASKET).at(self.basket_x, GROUND),
+            _ => Sprite::default(),
+        };
+        port.panel.next = Panel::default();
+        port.panel.next.right_digit = self.score as Bits<4>;
+    }
+}
 
 #[derive(LogicBlock, Default)]
 struct Catch {
     clock: Signal<In, Clock>,
     port: GamePort,
-    playing: DFF<Bit>,
-    basket_x: DFF<Bits<9>>,
-    star_x: DFF<Bits<9>>,
-    star_y: DFF<Bits<8>>,
-    score: DFF<Bits<4>>,
+    night: DFF<Night>,
 }
 
 impl Logic for Catch {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, playing, basket_x, star_x, star_y, score);
-        self.port.sound.next = 0.into();
-
-        if self.port.tick.val() && self.playing.q.val() {
-            if self.port.controls.val().left && self.basket_x.q.val() > 0 {
-                self.basket_x.d.next = self.basket_x.q.val() - BASKET_SPEED;
-            } else if self.port.controls.val().right && self.basket_x.q.val() < 320 - 16 {
-                self.basket_x.d.next = self.basket_x.q.val() + BASKET_SPEED;
-            }
-            self.star_y.d.next = self.star_y.q.val() + FALL_SPEED;
-            if self.star_y.q.val() >= GROUND - 8 {
-                // Numbers wrap round, so this one comparison means "within 14 either way".
-                if self.star_x.q.val() - self.basket_x.q.val() + 14 <= 28 {
-                    self.score.d.next = self.score.q.val() + 1;
-                    self.playing.d.next = self.score.q.val() < STARS_TO_WIN - 1;
-                    self.port.sound.next = art::sound::CAUGHT.into();
-                } else {
-                    self.playing.d.next = false;
-                    self.port.sound.next = art::sound::MISSED.into();
-                }
-            }
-        } else if self.port.tick.val() && self.port.controls.val().start {
-            self.playing.d.next = true;
-            self.score.d.next = 0.into();
+        dff_setup!(self, clock, night);
+        let (port, mut night) = (&mut self.port, self.night.q.val());
+        night.draw(port);
+        port.sound.next = 0;
+        if port.reset.val() {
+            (night.playing, night.basket_x) = (false, 152);
+        } else if port.tick.val() {
+            port.sound.next = night.play(port.controls.val(), port.random.val() as u8);
         }
-        if self.port.tick.val() && (!self.playing.q.val() || self.star_y.q.val() >= GROUND - 8) {
-            self.star_x.d.next = bit_cast::<9, 8>(self.port.random.val()) + 24;
-            self.star_y.d.next = 0.into();
-        }
-        if self.port.reset.val() {
-            self.playing.d.next = false;
-            self.basket_x.d.next = 152.into();
-        }
-
-        self.port.view.next = View::default();
-        if !self.playing.q.val() {
-            self.port.view.next.screen = art::screen::TITLE.into();
-        }
-        self.port.tile.next = Tile::default();
-        if self.port.field.val() == art::field::SCORE {
-            self.port.tile.next.frame = bit_cast::<8, 4>(self.score.q.val());
-        }
-        self.port.sprite.next = match self.port.beam.val().sprite.index() {
-            0 => Sprite {
-                visible: self.playing.q.val(),
-                left: self.star_x.q.val(),
-                bottom: self.star_y.q.val(),
-                frame: art::sprite::STAR.into(),
-                palette: art::sprite_palette::STAR.into(),
-                ..Sprite::default()
-            },
-            1 => Sprite {
-                visible: true,
-                left: self.basket_x.q.val(),
-                bottom: GROUND.into(),
-                frame: art::sprite::BASKET.into(),
-                palette: art::sprite_palette::BASKET.into(),
-                ..Sprite::default()
-            },
-            _ => Sprite::default(),
-        };
-        self.port.panel.next = Panel::default();
-        self.port.panel.next.right_digit = self.score.q.val();
+        self.night.d.next = night;
     }
 }
 
@@ -100,11 +109,23 @@ fn main() -> std::process::ExitCode {
 }
 
 #[test]
+fn the_ninth_star_wins() {
+    let mut night = Night {
+        playing: true,
+        star_y: GROUND,
+        score: 8,
+        ..Night::default()
+    };
+    assert_eq!(night.play(Controls::default(), 0), art::sound::CAUGHT);
+    assert!(!night.playing);
+}
+
+#[test]
 fn a_star_that_is_followed_is_caught_and_one_that_is_not_ends_the_game() {
     let mut player = go_arcade::player(&catalog(), "catch");
     player.assert_shows("START");
     player.tap("enter").run_until(300, |player| {
-        let behind = player.signal("game.basket_x") < player.signal("game.star_x");
+        let behind = player.signal("game.night.basket_x") < player.signal("game.night.star_x");
         player.hold_only(if behind { "sw3" } else { "sw2" });
         player.digits() == "02"
     });

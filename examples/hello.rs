@@ -14,10 +14,10 @@ impl Logic for Catch {
     #[hdl_gen]
     fn update(&mut self) {
         self.port.view.next = View::default();
-        self.port.view.next.screen = art::screen::TITLE.into();
+        self.port.view.next.screen = art::screen::TITLE;
         self.port.tile.next = Tile::default();
         self.port.sprite.next = Sprite::default();
-        self.port.sound.next = 0.into();
+        self.port.sound.next = 0;
         self.port.panel.next = Panel::default();
     }
 }
