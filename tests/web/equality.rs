@@ -47,6 +47,14 @@ fn every_control_reaches_a_verilog_design_on_the_same_clock() {
             frame / 2 + 1
         );
     }
+    for (frame, button) in (3..)
+        .step_by(2)
+        .zip("a b select start up down left right".split(' '))
+    {
+        for (delay, verb) in [(0, "press"), (0, "release"), (0, "press"), (3, "release")] {
+            text += &format!("{} {verb} pad_{button}\n", frame + delay);
+        }
+    }
     let script = Script::parse(&text).unwrap();
     let mut browser = Browser::with_still_display();
     assert_same(&mut browser, &PROBE_PAGE, &PROBE, &script);

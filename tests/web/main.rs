@@ -30,6 +30,9 @@ const PROBE: [&str; 4] = [
 
 static ARCADE_PAGE: LazyLock<PathBuf> = LazyLock::new(|| page("arcade", &["arcade"]));
 static PROBE_PAGE: LazyLock<PathBuf> = LazyLock::new(|| page("probe", &PROBE));
+/// A design that is just a wire from each switch to an LED.
+static SWITCHES_PAGE: LazyLock<PathBuf> =
+    LazyLock::new(|| page("switches", &[&PROBE[..], &["--top", "wires"]].concat()));
 
 fn emulate(design: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_emulate"));

@@ -11,7 +11,7 @@ use rust_hdl_bsp_icestick::PinFile;
 use serde_json::json;
 
 use crate::browser::Browser;
-use crate::{ARCADE_PAGE, PROBE, PROBE_PAGE, decode, from_base64, page};
+use crate::{ARCADE_PAGE, PROBE, PROBE_PAGE, SWITCHES_PAGE, decode, from_base64};
 
 #[test]
 #[ignore = "needs chromium; run by make crosscheck"]
@@ -114,13 +114,8 @@ fn the_buttons_pause_and_fill_the_screen() {
 #[test]
 #[ignore = "needs chromium; run by make crosscheck"]
 fn a_design_with_no_picture_or_keyboard_still_plays() {
-    let folder = tempfile::tempdir().unwrap();
-    let source = folder.path().join("lamp.v");
-    let ports = "(input [3:0] switches, output [3:0] leds); assign leds = switches;";
-    fs::write(&source, format!("module top{ports} endmodule")).unwrap();
-    let design = ["--verilog", source.to_str().unwrap(), PROBE[2], PROBE[3]];
     let mut browser = Browser::with_still_display();
-    browser.load(&page("lamp", &design));
+    browser.load(&SWITCHES_PAGE);
     browser.key("ArrowLeft", true);
     browser.run(4);
     assert_eq!(browser.lamps()[..4], [0.0, 1.0, 0.0, 0.0]);

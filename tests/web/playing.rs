@@ -6,7 +6,7 @@ use go_arcade_emulator::Script;
 use serde_json::{Value, json};
 
 use crate::browser::Browser;
-use crate::{ARCADE_PAGE, PROBE_PAGE, differences};
+use crate::{ARCADE_PAGE, PROBE_PAGE, SWITCHES_PAGE, differences};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Device {
@@ -25,13 +25,13 @@ type Button = (
     &'static str,
 );
 
-const UP: Button = ("up", 12, "up", "KeyW", "w");
-const DOWN: Button = ("down", 13, "down", "ArrowDown", "down");
-const LEFT: Button = ("left", 14, "left", "F2", "sw2");
-const RIGHT: Button = ("right", 15, "right", "ArrowRight", "right");
-const A: Button = ("a", 0, "sw1", "Space", "space");
-const B: Button = ("b", 1, "sw4", "Digit7", "7");
-const START: Button = ("start", 9, "enter", "Enter", "enter");
+const UP: Button = ("up", 12, "pad_up", "KeyW", "w");
+const DOWN: Button = ("down", 13, "pad_down", "ArrowDown", "down");
+const LEFT: Button = ("left", 14, "pad_left", "F2", "sw2");
+const RIGHT: Button = ("right", 15, "pad_right", "ArrowRight", "right");
+const A: Button = ("a", 0, "pad_a", "Space", "space");
+const B: Button = ("b", 1, "pad_b", "Digit7", "7");
+const START: Button = ("start", 9, "pad_start", "Enter", "enter");
 const MENU: Button = ("select", 8, "esc", "Escape", "esc");
 
 /// DevTools cannot plug a gamepad in, so this stands for the browser's list of them.
@@ -152,7 +152,7 @@ fn a_gamepad_leads_into_every_game_and_back() {
     Visitor::new(Device::Gamepad).visit_every_game();
 }
 
-/// The probe lights D1 to D3 for SW1 to SW3.
+/// Both small designs light D1 to D3 for SW1 to SW3.
 fn switches(browser: &mut Browser) -> Vec<f32> {
     browser.run(2);
     browser.lamps()[..3].to_vec()
@@ -162,7 +162,7 @@ fn switches(browser: &mut Browser) -> Vec<f32> {
 #[ignore = "needs chromium; run by make crosscheck"]
 fn a_switch_is_down_while_anything_holds_it() {
     let mut visitor = Visitor::new(Device::Fingers);
-    visitor.browser.load(&PROBE_PAGE);
+    visitor.browser.load(&SWITCHES_PAGE);
     visitor.touch("[data-button='up left']", 0, true);
     assert_eq!(switches(&mut visitor.browser), [1.0, 1.0, 0.0]);
     let mut finger = visitor.browser.middle_of("[data-button='right']");

@@ -12,7 +12,8 @@ use super::browser::Browser;
 /// Starts a game, and then holds one or two controls at a time. Its keys are not all those that
 /// pages are planned with, and it holds them for longer.
 pub fn mashing(seed: u64, frames: u64) -> Script {
-    const CONTROLS: &str = "w a s d d j k sw1 sw3 sw4 enter space 4 7 9 0";
+    const CONTROLS: &str =
+        "w a s d d j k sw1 sw3 sw4 enter space 4 7 9 0 pad_up pad_left pad_right pad_b";
     let controls = Vec::from_iter(CONTROLS.split(' '));
     let mut random = fastrand::Rng::with_seed(seed);
     let mut text = String::from("5 press enter\n8 release enter\n");

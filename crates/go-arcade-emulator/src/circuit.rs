@@ -22,6 +22,7 @@ pub struct Circuit {
     pub(crate) inputs: Vec<(u8, Input)>,
     /// The trace bits that read as 1 because no port drives their pin.
     pub(crate) undriven: u64,
+    pub(crate) has_pad: bool,
     warnings: Vec<String>,
     pub(crate) probes: Probes,
     pub(crate) shapes: Arc<BTreeMap<String, Shape>>,
@@ -100,6 +101,7 @@ impl Circuit {
             machine,
             inputs,
             undriven,
+            has_pad,
             warnings,
             probes,
             shapes: Arc::new(shapes),

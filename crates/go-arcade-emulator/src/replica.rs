@@ -7,6 +7,7 @@ use go_arcade_engine::Machine;
 use serde_json::{Map, Value, json};
 
 use crate::board::LOAD_CLOCKS;
+use crate::input::Pad;
 pub use crate::output::read_digit;
 use crate::pins::{PS2_DATA, UART_IN, UNDRIVEN};
 pub use crate::window::SEGMENT_SHAPES;
@@ -21,10 +22,11 @@ pub fn facts(keyboard: Line) -> Value {
         "frameClocks": FRAME_CLOCKS,
         "loadClocks": LOAD_CLOCKS,
         "traceClocks": Machine::WASM_TRACE_CLOCKS,
-        "undriven": UNDRIVEN,
+        "undriven": UNDRIVEN as u32,
         "monitor": Monitor::facts(),
         "lamps": Lamps::facts(),
         "speaker": Speaker::facts(),
+        "pad": Pad::facts(),
         "stimulus": Stimulus::facts(keyboard),
     })
 }
@@ -34,7 +36,7 @@ pub fn fpga(circuit: &Circuit) -> (Vec<u8>, Value) {
     let machine = &circuit.machine;
     let inputs = circuit.inputs.iter();
     let inputs = inputs.map(|&(pin, input)| (pin.to_string(), machine.wasm_input(input).into()));
-    let wiring = json!({"inputs": Map::from_iter(inputs), "undriven": circuit.undriven});
+    let wiring = json!({"inputs": Map::from_iter(inputs), "undriven": circuit.undriven as u32});
     (machine.to_wasm(), wiring)
 }
 
@@ -42,6 +44,11 @@ pub fn fpga(circuit: &Circuit) -> (Vec<u8>, Value) {
 pub fn hears(circuit: &Circuit, line: Line) -> bool {
     let pin = if line == Line::Ps2 { PS2_DATA } else { UART_IN };
     circuit.inputs.iter().any(|input| input.0 == pin)
+}
+
+/// Whether a circuit has ports for a pad.
+pub fn has_pad(circuit: &Circuit) -> bool {
+    circuit.has_pad
 }
 
 /// Each key's name in a script.

@@ -2,6 +2,7 @@
 
 import { Lamps } from "./lamps.js";
 import { Monitor } from "./monitor.js";
+import { Pad } from "./pad.js";
 import { Speaker } from "./speaker.js";
 import { Stimulus } from "./stimulus.js";
 
@@ -18,6 +19,7 @@ export class Board {
     this.lamps = new Lamps(this.facts.lamps, this.facts.frameClocks);
     this.speaker = new Speaker(this.facts.speaker, this.facts.clockHz);
     this.stimulus = new Stimulus(this.facts.stimulus, this.facts.frameClocks);
+    this.pad = new Pad(this.facts.pad, this.facts.frameClocks);
     this.clock = this.loadedAt = this.image = 0;
     /** @type {Map<number, number>} Each input pin that has changed, for the next image. */
     this.inputLevels = new Map();
@@ -40,7 +42,8 @@ export class Board {
 
   /** @param {string} control Its name in a script. @param {boolean} isDown */
   set(control, isDown) {
-    this.stimulus.set(this.clock, control, isDown);
+    const device = this.facts.pad.buttons.includes(control) ? this.pad : this.stimulus;
+    device.set(this.clock, control, isDown);
   }
 
   /** Runs so many clocks, or to the end of the frame if that is sooner. @param {number} clocks */
@@ -48,10 +51,8 @@ export class Board {
     const frameEnd = (this.frame + 1) * this.facts.frameClocks;
     const end = Math.min(this.clock + clocks, frameEnd);
     while (this.clock < end) {
-      for (const { pin, level } of this.stimulus.takeUpTo(this.clock)) {
-        this.inputLevels.set(pin, level);
-        this.drive(pin, level);
-      }
+      for (const { pin, level } of this.stimulus.takeUpTo(this.clock)) this.drive(pin, level);
+      if (this.pad.move(this.clock)) this.drive(this.facts.pad.dataPin, 1);
       const stop = this.stimulus.nextBefore(end);
       if (this.clock < this.loadedAt) {
         this.changePins(this.clock, this.facts.undriven);
@@ -65,36 +66,46 @@ export class Board {
 
   /** @param {number} pin @param {number} level */
   drive(pin, level) {
+    if (this.inputLevels.get(pin) === level) return;
+    this.inputLevels.set(pin, level);
     const { machine, inputs } = this.flash[this.image];
     if (pin in inputs) machine.set(inputs[pin], level);
   }
 
   /** @param {number} stop */
   runFpga(stop) {
-    const { machine } = this.flash[this.image];
+    const { machine, trace } = this.flash[this.image];
+    const { traceClocks, pad } = this.facts;
     // A run that stops at a multiple of the longest never wraps round the ring.
-    const { traceClocks } = this.facts;
-    const wanted = Math.min(traceClocks - (this.monitor.clock % traceClocks), stop - this.clock);
+    const toLook = this.pad.down ? pad.lookClocks - (this.clock % pad.lookClocks) : Infinity;
+    const wanted = Math.min(
+      traceClocks - (this.monitor.clock % traceClocks),
+      stop - this.clock,
+      toLook,
+    );
     const clocks = machine.run(wanted);
     this.watch(clocks);
     this.clock += clocks;
     this.monitor.advance(clocks);
     if (clocks < wanted) this.warmBoot(machine.boot_image());
+    else if (clocks === toLook) this.drive(pad.dataPin, this.pad.look(trace, clocks - 1));
   }
 
   /** The only loop that visits every clock. @param {number} clocks */
   watch(clocks) {
     const { monitor } = this;
     const { trace, undriven } = this.flash[this.image];
-    const { colour } = this.facts.monitor;
-    const ring = monitor.ring.subarray(monitor.clock % monitor.ring.length);
+    const { colour, hsync, vsync } = this.facts.monitor;
+    const { ring } = monitor;
+    const start = monitor.clock & (ring.length - 1);
     let last = ~trace[0];
     for (let at = 0; at < clocks; at++) {
       const word = trace[2 * at];
-      ring[at] = word & colour;
+      ring[start + at] = word & colour;
       if ((word ^ last) & ~colour) {
         last = word;
-        monitor.change(monitor.clock + at, word);
+        if ((word ^ monitor.lock.levels) & (hsync | vsync))
+          monitor.change(monitor.clock + at, word);
         this.changePins(this.clock + at, word | undriven);
       }
     }
@@ -113,7 +124,9 @@ export class Board {
     const { frameClocks, loadClocks } = this.facts;
     this.image = image < this.flash.length ? image : 0;
     this.flash[this.image].machine.power_on();
-    for (const [pin, level] of this.inputLevels) this.drive(pin, level);
+    const levels = this.inputLevels;
+    this.inputLevels = new Map();
+    for (const [pin, level] of levels) this.drive(pin, level);
     this.loadedAt = Math.ceil((this.clock + loadClocks) / frameClocks) * frameClocks;
     this.monitor.unlock();
   }

@@ -39,6 +39,7 @@ interface BoardFacts {
   lamps: LampFacts;
   speaker: SpeakerFacts;
   stimulus: StimulusFacts;
+  pad: PadFacts;
 }
 
 interface MonitorFacts {
@@ -70,6 +71,7 @@ interface LampFacts {
 interface SpeakerFacts {
   pin: number;
   sampleHz: number;
+  smoothingClocks: number;
   decay: number;
   volume: number;
 }
@@ -84,6 +86,16 @@ interface StimulusFacts {
   firstSend: number;
   repeatDelay: number | null;
   repeatPeriod: number;
+}
+
+interface PadFacts {
+  /** In the order in which they are sent. */
+  buttons: string[];
+  lookClocks: number;
+  dataPin: number;
+  /** Places in a whole trace word. */
+  latchBit: number;
+  clockBit: number;
 }
 
 interface PinChange {

@@ -1,13 +1,16 @@
-// The emulator's `Speaker`: the sound pin as 16-bit samples.
+// The emulator's `Speaker`: a sample is the share of a short time for which the pin was high.
 
 export class Speaker {
   /** @param {SpeakerFacts} facts @param {number} clockHz */
   constructor(facts, clockHz) {
     this.facts = facts;
     this.clockHz = clockHz;
-    this.level = this.clock = this.steadyLevel = 0;
-    // Within the sample, in units of which a clock is `sampleHz` and a sample `clockHz`.
-    this.time = this.timeHigh = 0;
+    this.level = this.clock = this.clocksHigh = this.steadyLevel = 0;
+    /** The number of the next sample to end, and the clock at which one next begins or ends. */
+    this.next = 1;
+    this.due = 0;
+    /** @type {number[]} `clocksHigh` at the start of each sample that has begun. */
+    this.begun = [];
     /** @type {number[]} */
     this.samples = [];
   }
@@ -24,21 +27,29 @@ export class Speaker {
 
   /** @param {number} clock */
   runTo(clock) {
-    const { facts, clockHz } = this;
-    const f32 = Math.fround;
-    let left = (clock - this.clock) * facts.sampleHz;
+    while (this.due <= clock) this.passBoundary();
+    this.clocksHigh += this.level * (clock - this.clock);
     this.clock = clock;
-    while (left > 0) {
-      const span = Math.min(left, clockHz - this.time);
-      left -= span;
-      this.time += span;
-      this.timeHigh += this.level * span;
-      if (this.time < clockHz) break;
-      const level = f32(f32(this.timeHigh) / clockHz);
-      const swing = f32(level - this.steadyLevel);
-      this.steadyLevel = f32(level - f32(swing * facts.decay));
-      this.samples.push(f32(swing * facts.volume) | 0);
-      this.time = this.timeHigh = 0;
+  }
+
+  passBoundary() {
+    const { facts, begun } = this;
+    const high = this.clocksHigh + this.level * (this.due - this.clock);
+    if (this.due === this.endOf(this.next)) {
+      const level = (high - (begun.shift() ?? 0)) / facts.smoothingClocks;
+      const swing = level - this.steadyLevel;
+      this.steadyLevel = level - swing * facts.decay;
+      this.samples.push((swing * facts.volume) | 0);
+      this.next++;
+    } else {
+      begun.push(high);
     }
+    const start = this.endOf(this.next + begun.length) - facts.smoothingClocks;
+    this.due = Math.min(Math.max(start, 0), this.endOf(this.next));
+  }
+
+  /** @param {number} sample */
+  endOf(sample) {
+    return Math.floor((sample * this.clockHz) / this.facts.sampleHz);
   }
 }

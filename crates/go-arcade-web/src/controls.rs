@@ -19,7 +19,7 @@ pub(crate) struct Layout {
     /// Controls, by a physical key's `code` in lower case.
     pub keys: BTreeMap<String, String>,
     /// Controls, by the name of a pad's button.
-    pub buttons: BTreeMap<&'static str, &'static str>,
+    pub buttons: BTreeMap<&'static str, String>,
     /// The label of the Select button.
     pub select: &'static str,
     /// The items of a description list.
@@ -27,46 +27,42 @@ pub(crate) struct Layout {
 }
 
 const BUTTONS: [&str; 8] = ["up", "left", "right", "down", "a", "b", "start", "select"];
+/// What stands for SW1 to SW4, twice over, in a design that has no keyboard.
+const STEERING_KEYS: [&str; 8] = ["up", "left", "right", "down", "w", "a", "d", "s"];
 
 impl Controls {
     pub(crate) fn layout(self, flash: &[Image], keyboard: Line) -> Layout {
-        let hears_keys = replica::hears(&flash[0].circuit, keyboard);
-        let has_menu = flash.len() > 1;
-        let mut keys = BTreeMap::from_iter((1..=4).map(|n| (format!("f{n}"), format!("sw{n}"))));
-        let mut help = Vec::new();
-        let (select, controls);
+        let circuit = &flash[0].circuit;
+        let switches = || (1..=4).cycle().map(|number| format!("sw{number}"));
+        let function_keys = (1..=4).map(|number| format!("f{number}"));
+        let mut keys = BTreeMap::from_iter(function_keys.zip(switches()));
+        let mut help = if replica::hears(circuit, keyboard) {
+            keys.extend(replica::key_names().map(|name| (code(&name), name)));
+            vec![("Keyboard", "Plugged into the board")]
+        } else {
+            keys.extend(STEERING_KEYS.map(code).into_iter().zip(switches()));
+            vec![("SW1 to SW4", "[↑] [←] [→] [↓] or WADS")]
+        };
+        let mut buttons = BTreeMap::from_iter(BUTTONS.into_iter().zip(switches()));
+        if replica::has_pad(circuit) {
+            buttons.extend(BUTTONS.map(|button| (button, format!("pad_{button}"))));
+        }
+
+        let mut select = "Select";
         if self == Controls::Console {
-            help.extend([
+            help = vec![
                 ("Move", "[↑] [←] [↓] [→] or WASD"),
                 ("Start", "[Enter]"),
                 ("Title", "[R]"),
-            ]);
-            help.extend(has_menu.then_some(("Menu", "[Esc]")));
-            help.push(("Others", "On each title screen"));
-            let back;
-            (select, back) = if has_menu {
-                ("Menu", "esc")
-            } else {
-                ("Title", "r")
-            };
-            controls = ["up", "left", "right", "down", "sw1", "sw4", "enter", back];
-        } else {
-            select = "Select";
-            controls = ["sw1", "sw2", "sw3", "sw4", "sw1", "sw2", "sw3", "sw4"];
-            help.push(match hears_keys {
-                true => ("Keyboard", "Plugged into the board"),
-                false => ("SW1 to SW4", "[↑] [←] [→] [↓] or WADS"),
-            });
-        }
-        if hears_keys {
-            keys.extend(replica::key_names().map(|name| (code(&name), name)));
-        } else {
-            for (name, switch) in "up left right down w a d s"
-                .split(' ')
-                .zip(controls[..4].repeat(2))
-            {
-                keys.insert(code(name), switch.to_owned());
+            ];
+            let mut back = ("Title", "r");
+            if flash.len() > 1 {
+                help.push(("Menu", "[Esc]"));
+                back = ("Menu", "esc");
             }
+            help.push(("Others", "On each title screen"));
+            select = back.0;
+            buttons.insert("select", back.1.to_owned());
         }
         help.extend([
             ("Switches", "[F1] to [F4], or click"),
@@ -79,7 +75,7 @@ impl Controls {
         };
         Layout {
             keys,
-            buttons: BUTTONS.into_iter().zip(controls).collect(),
+            buttons,
             select,
             help: help.into_iter().map(item).collect(),
         }

@@ -25,11 +25,12 @@ const STYLES: [&str; 3] = [
 ];
 
 /// Each after those that it imports.
-const MODULES: [&str; 9] = [
+const MODULES: [&str; 10] = [
     include_str!("../page/monitor.js"),
     include_str!("../page/lamps.js"),
     include_str!("../page/speaker.js"),
     include_str!("../page/stimulus.js"),
+    include_str!("../page/pad.js"),
     include_str!("../page/board.js"),
     include_str!("../page/sound.js"),
     include_str!("../page/controls.js"),

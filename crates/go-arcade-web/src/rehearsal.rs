@@ -9,7 +9,8 @@ const MOST_SCRIPTED_FRAMES: u64 = 1200;
 const MASHED_FRAMES: u64 = 120;
 /// Games that are mashed from power-on, so that they take several ways through a menu.
 const UNSCRIPTED_GAMES: usize = 4;
-const MASHED: &str = "sw1 sw2 sw3 sw4 up down left right enter space 1 2 3 backspace";
+const MASHED: &str =
+    "sw1 sw2 sw3 sw4 up down left right enter space 1 2 3 backspace pad_right pad_a pad_b";
 
 /// Says whether every picture that it looked at was drawn in squares of four pixels.
 pub(crate) fn rehearse(image: &Image, keyboard: Line) -> bool {

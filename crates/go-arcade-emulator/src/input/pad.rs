@@ -26,6 +26,17 @@ impl Pad {
     /// While a button is down, it looks at its lines at the multiples of this: every 5 us.
     pub const LOOK_CLOCKS: u64 = 128;
 
+    /// For a [`crate::replica`].
+    pub fn facts() -> serde_json::Value {
+        serde_json::json!({
+            "buttons": BUTTONS,
+            "lookClocks": Self::LOOK_CLOCKS,
+            "dataPin": crate::pins::PAD_DATA,
+            "latchBit": crate::pins::PAD_LATCH_LINE.ilog2(),
+            "clockBit": crate::pins::PAD_CLOCK_LINE.ilog2(),
+        })
+    }
+
     /// Returns the level of the data line.
     pub fn look(&mut self, latch: bool, clock: bool) -> bool {
         if latch {
