@@ -7,25 +7,32 @@ use go_arcade_hdl::write_verilog;
 use go_arcade_tools::{Catalog, Design, Image, Player};
 use rust_hdl_bsp_icestick::Board;
 
+use crate::console::art::Art;
 use crate::console::game::Game;
 use crate::console::{Console, Role};
 use crate::icestick::IceStick;
 
 /// The design `name`: the game `G`, alone in the flash.
 pub fn design<G: Game + Default + 'static>(name: &str) -> Design {
+    let make = || Ok(Box::new(G::default()) as _);
     Design {
         name: name.to_owned(),
-        images: vec![image::<G>(name, Role::Alone)],
+        images: vec![image(name, Role::Alone, G::default().art(), make)],
     }
 }
 
-/// The game `G` in a console, for either board.
-pub(crate) fn image<G: Game + Default + 'static>(name: &str, role: Role) -> Image {
-    let art = G::default().art();
-    let console = move || Console::new(Box::new(G::default()), role);
+/// The game that `make` gives, in a console, for either board.
+pub(crate) fn image(
+    name: &str,
+    role: Role,
+    art: &'static Art,
+    make: impl Fn() -> anyhow::Result<Box<dyn Game>> + Send + Sync + 'static,
+) -> Image {
+    let console = Arc::new(move || make().map(|game| Console::new(game, role)));
+    let in_rust = console.clone();
     let write = move |board: Board, path: &Path| {
         anyhow::ensure!(art.mistakes.is_empty(), "{}", art.mistakes);
-        let console = console();
+        let console = console()?;
         match board {
             Board::GoBoard => write_verilog(&console, path),
             Board::IceStick => write_verilog(&IceStick::new(console), path),
@@ -34,8 +41,11 @@ pub(crate) fn image<G: Game + Default + 'static>(name: &str, role: Role) -> Imag
     Image {
         name: name.to_owned(),
         write_verilog: Box::new(write),
-        block: Some(Arc::new(move || Box::new(console()))),
+        block: Some(Arc::new(move || {
+            Box::new(in_rust().expect("its Verilog has been written"))
+        })),
         play_script: art.play_script,
+        remedy: None,
         font: art.font,
     }
 }

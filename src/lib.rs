@@ -3,12 +3,14 @@
 //! A game is a block with a [`GamePort`](prelude::GamePort). The [`console`] gives it a picture,
 //! controls and sound, and [`design`] makes it something that `synth` builds and `emulate` plays.
 
+mod arcade;
 pub mod console;
 mod design;
 pub mod games;
 mod icestick;
 pub mod parts;
 
+pub use arcade::{Entry, arcade, entry};
 pub use design::{catalog_of, design, player};
 pub use games::catalog;
 pub use go_arcade_hdl::{Bench, write_verilog};

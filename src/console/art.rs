@@ -29,6 +29,10 @@ pub struct Art {
     pub play_script: &'static str,
     /// The ink of each character, with which a test reads the screen.
     pub font: &'static [(char, [u8; 8])],
+    /// The folder's name.
+    pub folder: &'static str,
+    /// Its art and sound files, by name, which an arcade links with its menu's.
+    pub files: &'static [(&'static str, &'static [u8])],
     /// What is wrong in the folder, if anything. The tables are then out of date, and never played.
     pub mistakes: &'static str,
 }

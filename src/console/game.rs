@@ -34,7 +34,7 @@ macro_rules! game {
 }
 
 /// Any game, with fields that `#[hdl_gen]` can name. The Verilog has only the game itself.
-pub(super) struct Slot {
+pub(crate) struct Slot {
     pub clock: Signal<In, Clock>,
     pub port: GamePort,
     game: Box<dyn Game>,

@@ -1,13 +1,13 @@
 //! The games, and the one list of them.
 
-pub mod arcade;
+pub(crate) mod arcade;
 pub mod frogger;
 pub mod maze;
 pub mod pong;
 pub mod slug;
 pub mod wordle;
 
-use crate::{Catalog, catalog_of, design};
+use crate::{Catalog, catalog_of, design, entry};
 
 /// Every design.
 pub fn catalog() -> Catalog {
@@ -17,6 +17,16 @@ pub fn catalog() -> Catalog {
         design::<wordle::Wordle>("wordle"),
         design::<maze::Maze>("maze"),
         design::<slug::Slug>("slug"),
-        arcade::design("arcade"),
+        crate::arcade(
+            "arcade",
+            "GO ARCADE",
+            vec![
+                entry::<pong::Pong>("PONG"),
+                entry::<frogger::Frogger>("FROGGER"),
+                entry::<wordle::Wordle>("NUMBER WORDLE"),
+                entry::<maze::Maze>("DUCK MAZE"),
+                entry::<slug::Slug>("BUG STORM"),
+            ],
+        ),
     ])
 }

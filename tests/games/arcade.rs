@@ -15,10 +15,10 @@ const ENTRIES: [(&str, &str); 5] = [
 const CHORD: &str = "sw1 sw2 sw3 sw4";
 const MENU_TEXT: &str = "SW1/SW4 CHOOSE  SW3 PLAY";
 
-/// Chooses the entry, and keeps `start` down until well after the game has loaded.
+/// Chooses the entry with a long press. After Enter, a game loads only when the key comes up.
 fn launch(player: &mut Player, entry: usize, down: &str, start: &str) {
     (0..entry).for_each(|_| _ = player.tap(down));
-    player.hold(start, 20);
+    player.hold(start, 20).run(6);
     assert_eq!(player.image(), Some(ENTRIES[entry].1));
 }
 
@@ -126,4 +126,18 @@ fn the_flash_images_header_leads_to_each_bitstream() {
             "image {image}"
         );
     }
+}
+
+#[test]
+fn the_menu_plays_its_tune() {
+    crate::ear::assert_plays_tune(&mut power_on("arcade"), "arcade", "menu");
+}
+
+#[test]
+fn the_pad_leads_into_a_game_and_back() {
+    let mut player = power_on("arcade");
+    launch(&mut player, 1, "pad_down", "pad_start");
+    assert_title(&player, ENTRIES[1].0);
+    player.hold("pad_select pad_start", 135).run(10);
+    player.assert_shows(MENU_TEXT);
 }

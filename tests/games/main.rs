@@ -10,6 +10,7 @@ mod lockstep;
 mod manual;
 mod maze;
 mod maze_files;
+mod own_arcade;
 mod pong;
 mod slug;
 mod sound;

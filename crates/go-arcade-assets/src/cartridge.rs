@@ -204,15 +204,17 @@ impl Cartridge {
         within(self.map.len(), rows::MAP_SIZE, "cells in rows that differ")
     }
 
-    fn write_into(&self, module: &mut Module, play_script: &str) {
-        let pack = |pixels: &[u8]| -> Vec<u16> {
-            let word = |row: &[u8]| {
-                row.iter()
-                    .rev()
-                    .fold(0, |word, &pixel| word << 2 | u16::from(pixel))
-            };
-            pixels.chunks(8).map(word).collect()
+    /// Eight pixels a word, leftmost in the low bits.
+    pub fn pack(pixels: &[u8]) -> Vec<u16> {
+        let word = |row: &[u8]| {
+            row.iter()
+                .rev()
+                .fold(0, |word, &pixel| word << 2 | u16::from(pixel))
         };
+        pixels.chunks(8).map(word).collect()
+    }
+
+    fn write_into(&self, module: &mut Module, play_script: &str) {
         module.add_struct(
             "ART",
             "Art",
@@ -220,8 +222,8 @@ impl Cartridge {
                 ("rows", &self.rows),
                 ("map", &self.map),
                 ("cells", &self.cells),
-                ("tile_pixels", &pack(&self.tile_pixels)),
-                ("sprite_pixels", &pack(&self.sprite_pixels)),
+                ("tile_pixels", &Self::pack(&self.tile_pixels)),
+                ("sprite_pixels", &Self::pack(&self.sprite_pixels)),
                 ("sprite_frames", &self.sprite_frames),
                 ("colours", &self.colours),
                 ("sounds", &self.sounds.words),
@@ -231,7 +233,7 @@ impl Cartridge {
                 ("font", &self.font),
                 ("play_script", &play_script),
             ],
-            "mistakes: MISTAKES",
+            "folder: FOLDER, files: FILES, mistakes: MISTAKES",
         );
     }
 

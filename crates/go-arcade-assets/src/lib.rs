@@ -3,6 +3,7 @@
 //! A build script calls [`build`]. Each folder of `assets/` that has an `art.txt` becomes one Rust
 //! module, which `go_arcade::include_art!` includes. `docs/assets.md` describes the files.
 
+mod bundle;
 mod cartridge;
 mod cells;
 mod colour;
@@ -24,6 +25,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
+pub use bundle::{Bundle, link_bundles};
 pub use cartridge::Cartridge;
 pub use font::glyph_shapes;
 pub use mistakes::Mistakes;
@@ -109,6 +111,9 @@ fn compile_folders(
             for (_, compile_levels) in levels.iter().filter(|(game, _)| *game == name) {
                 compile_levels(&folder, &mut module)?;
             }
+            module.add_item(format!("const FOLDER: &str = {name:?};"));
+            let files = bundle::files_as_rust(&folder)?;
+            module.add_item(format!("const FILES: &[(&str, &[u8])] = {files};"));
             Ok(module)
         });
         modules.push(write_module(name.into_owned(), module, out)?);

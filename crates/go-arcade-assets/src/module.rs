@@ -40,6 +40,11 @@ impl Module {
             .map(Vec::as_slice)
     }
 
+    /// Adds some Rust.
+    pub(crate) fn add_item(&mut self, item: String) {
+        self.items.push(item);
+    }
+
     /// Adds a constant of the struct `kind`, from its fields' values. `last` is one more, as Rust.
     pub(crate) fn add_struct(
         &mut self,

@@ -11,6 +11,10 @@ const MAX_BYTES: u64 = 1 << 20;
 
 /// The file `name` of a folder, in any letter case, so that art from Windows builds everywhere.
 pub fn locate(folder: &Path, name: &str) -> PathBuf {
+    let bundled = folder.join(flattened(name));
+    if bundled.exists() {
+        return bundled;
+    }
     let exact = folder.join(name);
     if exact.exists() {
         return exact;
@@ -18,6 +22,11 @@ pub fn locate(folder: &Path, name: &str) -> PathBuf {
     let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let found = entries.find(|entry| entry.file_name().eq_ignore_ascii_case(name));
     found.map_or(exact, |entry| entry.path())
+}
+
+/// The name that a file from another folder has when a [`crate::Bundle`] is unpacked.
+pub(crate) fn flattened(name: &str) -> String {
+    name.replace(['/', '\\', ':'], "%")
 }
 
 /// A text file.

@@ -43,6 +43,7 @@ fn image(file: PathBuf) -> Image {
         }),
         block: None,
         play_script: "1 press sw1",
+        remedy: None,
         font: &[],
     }
 }

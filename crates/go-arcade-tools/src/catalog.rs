@@ -23,6 +23,8 @@ pub struct Image {
     pub block: Option<MakeBlock>,
     /// An input script that starts and plays it, for tests and benchmarks.
     pub play_script: &'static str,
+    /// What to do if it does not fit the chip, where its maker knows.
+    pub remedy: Option<String>,
     /// The glyphs in which it writes, for a test that reads its screen.
     pub font: &'static go_arcade_emulator::Font,
 }

@@ -30,6 +30,7 @@ fn image(name: &str, next_image: u8) -> Image {
         write_verilog: Box::new(move |_, path| Ok(std::fs::write(path, &verilog)?)),
         block: None,
         play_script: "",
+        remedy: None,
         font: &[],
     }
 }

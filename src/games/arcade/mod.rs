@@ -1,120 +1,168 @@
-//! The arcade: five games and a menu in a flash that holds four images.
+//! An arcade's first image: the menu, and the games that share its console.
 //!
-//! | Image | Holds |
-//! |---|---|
-//! | 0, loaded at power-on | The menu, Pong and Wordle, on one console |
-//! | 1, 2, 3 | Frogger, the maze and the run-and-gun, loaded by a warm boot |
+//! [`crate::arcade`] makes one from a list of games.
 
-mod menu;
+use std::ops::Range;
 
-use self::menu::{Entry, Menu};
-use super::pong::Pong;
-use super::wordle::Wordle;
-use super::{frogger, maze, slug};
-use crate::Design;
-use crate::console::Role;
-use crate::design::image;
+use crate::console::game::Slot;
 use crate::prelude::*;
 
-game!(Arcade, "arcade");
+include_art!("arcade");
 
-const FROGGER_IMAGE: u64 = 1;
-const MAZE_IMAGE: u64 = 2;
-const SLUG_IMAGE: u64 = 3;
+/// In tiles: the top row of the first name, and the rows from one name to the next.
+pub(crate) const FIRST_ROW: u8 = 6;
+pub(crate) const ROWS_AN_ENTRY: u8 = 4;
+pub(crate) const MOST_ENTRIES: usize = 5;
 
-/// The four images, in the order of their numbers.
-pub fn design(name: &str) -> Design {
-    let images = vec![
-        image::<Arcade>(name, Role::Menu),
-        image::<frogger::Frogger>(&format!("{name}-frogger"), Role::Guest),
-        image::<maze::Maze>(&format!("{name}-maze"), Role::Guest),
-        image::<slug::Slug>(&format!("{name}-slug"), Role::Guest),
-    ];
-    Design {
-        name: name.to_owned(),
-        images,
+/// Where a game's art starts in the ROMs that it shares. The game numbers its own from 0.
+#[derive(Clone, Copy)]
+pub(crate) struct Offsets {
+    pub screens: u64,
+    pub themes: u64,
+    pub blocks: u64,
+    pub sprites: u64,
+    pub sounds: u64,
+}
+
+/// What the menu lists, from the top.
+#[derive(Clone, Default)]
+pub(crate) struct Listing {
+    /// Each entry's flash image. Those in image 0 are in the slots, in order.
+    pub images: Vec<u8>,
+    /// For each slot, its entry and its art.
+    pub residents: Vec<(u8, Offsets)>,
+    /// The tile columns of the bar behind the chosen name.
+    pub bar: Range<u64>,
+}
+
+#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
+struct Menu {
+    cursor: u8,
+    is_playing: bool,
+}
+
+#[hdl_gen]
+impl Menu {
+    /// The cursor wraps round at either end.
+    fn steer(&mut self, controls: Controls, last: u8) -> Bits<5> {
+        if self.is_playing {
+            self.is_playing = !controls.menu;
+        } else if controls.start {
+            self.is_playing = true;
+            return art::sound::SILENCE;
+        } else if controls.up_pressed {
+            self.cursor = if self.cursor == 0 {
+                last
+            } else {
+                self.cursor - 1
+            };
+            return art::sound::STEP;
+        } else if controls.down_pressed {
+            self.cursor = if self.cursor == last {
+                0
+            } else {
+                self.cursor + 1
+            };
+            return art::sound::STEP;
+        }
+        0
+    }
+
+    /// The bar reaches one row above a name, and one below.
+    fn bar_covers(self, row: u8) -> bool {
+        row.wrapping_sub(FIRST_ROW - 1) / ROWS_AN_ENTRY == self.cursor
+    }
+
+    fn plays(self, entry: u8) -> bool {
+        self.is_playing && self.cursor == entry
     }
 }
 
-/// Image 0. A game is held in reset until it is chosen. The menu is on the screen at power-on.
-#[derive(LogicBlock, Default)]
-pub struct Arcade {
-    pub clock: Signal<In, Clock>,
-    pub port: GamePort,
-    menu: Menu,
-    pong: Pong,
-    wordle: Wordle,
-    chosen: DFF<Bit>,
-    in_pong: Signal<Local, Bit>,
-    in_wordle: Signal<Local, Bit>,
+/// A game is held in reset until it is chosen.
+#[derive(LogicBlock)]
+pub(crate) struct Arcade {
+    clock: Signal<In, Clock>,
+    port: GamePort,
+    menu: DFF<Menu>,
+    games: Vec<Slot>,
+    _listing: Listing,
+    _art: &'static Art,
+}
+
+impl Arcade {
+    /// `art` is the menu's and that of `games`, linked.
+    pub fn new(games: Vec<Slot>, listing: Listing, art: &'static Art) -> Self {
+        Self {
+            clock: Signal::default(),
+            port: GamePort::default(),
+            menu: DFF::default(),
+            games,
+            _listing: listing,
+            _art: art,
+        }
+    }
+}
+
+impl Game for Arcade {
+    fn art(&self) -> &'static Art {
+        self._art
+    }
+
+    fn plug(&mut self) -> (&mut Signal<In, Clock>, &mut GamePort) {
+        (&mut self.clock, &mut self.port)
+    }
 }
 
 impl Logic for Arcade {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, chosen);
-        clock!(self, clock, menu, pong, wordle);
-        self.menu.tick.next = self.port.tick.val() && !self.chosen.q.val();
-        self.menu.controls.next = self.port.controls.val();
-        self.menu.row.next = self.port.beam.val().row;
-        self.menu.column.next = self.port.column.val();
+        dff_setup!(self, clock, menu);
+        let menu = self.menu.q.val();
+        // Every game gets every input. The outputs that this links are replaced below.
+        for slot in 0..self.games.len() {
+            self.games[slot].clock.next = self.clock.val();
+            GamePort::link(&mut self.port, &mut self.games[slot].port);
+        }
+
+        self.port.view.next = View::default();
+        self.port.tile.next = Tile::default();
+        self.port.sprite.next = Sprite::default();
+        self.port.panel.next = Panel::default();
+        self.port.sound.next = if menu.is_playing { 0 } else { art::sound::MENU };
         if self.port.tick.val() {
-            self.chosen.d.next = (self.chosen.q.val() || self.port.controls.val().start)
-                && !self.port.controls.val().menu;
+            let last = self._listing.images.len() as u8 - 1;
+            self.port.sound.next = self.menu.d.next.steer(self.port.controls.val(), last);
         }
-        self.in_pong.next = self.chosen.q.val() && self.menu.entry.val() == Entry::Pong;
-        self.in_wordle.next = self.chosen.q.val() && self.menu.entry.val() == Entry::Wordle;
-
-        // Both games get every input. Each of their outputs is then replaced below.
-        GamePort::link(&mut self.port, &mut self.pong.port);
-        GamePort::link(&mut self.port, &mut self.wordle.port);
-        self.pong.port.reset.next = self.port.reset.val() || !self.in_pong.val();
-        self.wordle.port.reset.next = self.port.reset.val() || !self.in_wordle.val();
-
-        // A game numbers its art from 0, and here it follows the art of those before it.
-        if self.in_pong.val() {
-            self.port.view.next = self.pong.port.view.val();
-            self.port.view.next.screen = self.pong.port.view.val().screen + art::pong::SCREENS;
-            self.port.view.next.theme = self.pong.port.view.val().theme + art::pong::THEMES;
-            self.port.tile.next = self.pong.port.tile.val();
-            self.port.tile.next.block = self.pong.port.tile.val().block + art::pong::BLOCKS;
-            self.port.sprite.next = self.pong.port.sprite.val();
-            self.port.sprite.next.frame = self.pong.port.sprite.val().frame + art::pong::SPRITES;
-            self.port.sound.next = self.pong.port.sound.val();
-            if self.pong.port.sound.val().any() {
-                self.port.sound.next = self.pong.port.sound.val() + art::pong::SOUNDS;
-            }
-            self.port.panel.next = self.pong.port.panel.val();
-        } else if self.in_wordle.val() {
-            self.port.view.next = self.wordle.port.view.val();
-            self.port.view.next.screen = self.wordle.port.view.val().screen + art::wordle::SCREENS;
-            self.port.view.next.theme = self.wordle.port.view.val().theme + art::wordle::THEMES;
-            self.port.tile.next = self.wordle.port.tile.val();
-            self.port.tile.next.block = self.wordle.port.tile.val().block + art::wordle::BLOCKS;
-            self.port.sprite.next = self.wordle.port.sprite.val();
-            self.port.sprite.next.frame =
-                self.wordle.port.sprite.val().frame + art::wordle::SPRITES;
-            self.port.sound.next = self.wordle.port.sound.val();
-            if self.wordle.port.sound.val().any() {
-                self.port.sound.next = self.wordle.port.sound.val() + art::wordle::SOUNDS;
-            }
-            self.port.panel.next = self.wordle.port.panel.val();
-        } else {
-            self.port.view.next = View {
-                screen: art::screen::MENU.into(),
-                ..View::default()
-            };
-            self.port.tile.next = self.menu.tile.val();
-            self.port.sprite.next = Sprite::default();
-            self.port.sound.next = self.menu.sound.val();
-            self.port.panel.next = Panel::default();
+        let in_bar = (self._listing.bar.start..self._listing.bar.end)
+            .contains(&(self.port.column.val() as u64));
+        if in_bar && menu.bar_covers(self.port.beam.val().row as u8) {
+            self.port.tile.next.recolour = art::palette::CHOSEN - art::palette::WHITE;
         }
 
-        self.port.panel.next.launch = match (self.chosen.q.val(), self.menu.entry.val()) {
-            (true, Entry::Frogger) => FROGGER_IMAGE.into(),
-            (true, Entry::Maze) => MAZE_IMAGE.into(),
-            (true, Entry::Slug) => SLUG_IMAGE.into(),
-            _ => 0.into(),
-        };
+        for slot in 0..self.games.len() {
+            let (entry, from) = self._listing.residents[slot];
+            self.games[slot].port.reset.next = self.port.reset.val() || !menu.plays(entry);
+            if menu.plays(entry) {
+                self.port.view.next = self.games[slot].port.view.val();
+                self.port.view.next.screen += from.screens;
+                self.port.view.next.theme += from.themes;
+                self.port.tile.next = self.games[slot].port.tile.val();
+                self.port.tile.next.block += from.blocks;
+                self.port.sprite.next = self.games[slot].port.sprite.val();
+                self.port.sprite.next.frame += from.sprites;
+                self.port.panel.next = self.games[slot].port.panel.val();
+                let sound = self.games[slot].port.sound.val();
+                self.port.sound.next = if sound == 0 {
+                    sound
+                } else {
+                    sound + from.sounds
+                };
+            }
+        }
+        for entry in 0..self._listing.images.len() {
+            if menu.plays(entry as u8) {
+                self.port.panel.next.launch = bits(self._listing.images[entry] as u64);
+            }
+        }
     }
 }

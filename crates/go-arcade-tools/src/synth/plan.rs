@@ -84,6 +84,12 @@ impl<'a> Plan<'a> {
         let mut images = Vec::new();
         for (plan, outcome) in self.images.iter().zip(outcomes) {
             let name = plan.image.name.clone();
+            let outcome = outcome.map_err(|error| match &plan.image.remedy {
+                Some(remedy) if format!("{error:#}").contains("does not fit") => {
+                    anyhow!("{error:#}\n{remedy}")
+                }
+                _ => error,
+            });
             let bitstream = match self.images.len() {
                 1 => outcome?,
                 _ => outcome.with_context(|| format!("image {name}"))?,
