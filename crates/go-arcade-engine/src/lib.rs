@@ -45,7 +45,6 @@
 #![warn(missing_docs)]
 
 mod circuit;
-mod compare;
 mod graph;
 mod interpreter;
 mod kernel;
@@ -56,7 +55,6 @@ mod stages;
 mod tables;
 mod tuning;
 
-pub use compare::{Change, Difference, compare};
 pub use lower::path as signal_path;
 pub use machine::{Input, Log, Machine, Options, Signal, SignalInfo, WarmBoot};
 pub use netlist::{Direction, Netlist, Outline, Pin, Trigger, read_text};

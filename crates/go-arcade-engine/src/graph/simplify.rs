@@ -84,6 +84,15 @@ impl Graph {
             (Op::Constant(0), Op::Constant(1)) => return self.not(condition),
             _ => {}
         }
+        if let (Some((x, first)), Some((y, second))) =
+            (self.split_constant(Or, a), self.split_constant(Or, b))
+            && first & second != 0
+        {
+            let [a, b] = [(x, first & !second), (y, second & !first)]
+                .map(|(rest, own)| self.with_constant(Or, rest, own));
+            let chosen = self.mux(condition, a, b);
+            return self.with_constant(Or, chosen, first & second);
+        }
         let (x, y) = (self.known(a), self.known(b));
         self.add(Op::Mux(condition, a, b), x.may | y.may, x.must & y.must)
     }
@@ -198,6 +207,13 @@ impl Graph {
                 if let Some((rest, flipped)) = self.split_constant(Xor, a) {
                     return Some(self.with_constant(Equal, rest, b ^ flipped));
                 }
+                // The clocks of a pass then share the few low bits that say where a cell starts.
+                if let Op::Field(sum, 0, mask @ (3 | 7 | 15)) = self.op(a)
+                    && let Some((rest, step)) = self.split_constant(Add, sum)
+                {
+                    let low = self.field(rest, 0, mask);
+                    return Some(self.with_constant(Equal, low, b.wrapping_sub(step) & mask));
+                }
                 let (rest, set) = self.split_constant(Or, a)?;
                 let rest = self.field(rest, 0, !set);
                 self.with_constant(Equal, rest, b & !set)
@@ -217,6 +233,12 @@ impl Graph {
         })
     }
 
+    /// `a | b`, left as it is.
+    fn join(&mut self, a: Node, b: Node) -> Node {
+        let (may, must) = known_result(Or, self.known(a), self.known(b));
+        self.add(Op::Binary(Or, a, b), may, must)
+    }
+
     fn simplify_pair(&mut self, op: Binary, a: Node, b: Node) -> Option<Node> {
         match op {
             And | Or if a == b => return Some(a),
@@ -229,6 +251,25 @@ impl Graph {
             if let (Or | Xor | Add, Some((rest, constant))) = (op, self.split_constant(op, a)) {
                 let inner = self.binary(op, rest, b);
                 return Some(self.with_constant(op, inner, constant));
+            }
+            if op == Or && self.may(a) & self.may(b) == 0 {
+                // The older parts of an address are joined first, since other clocks share them.
+                if let Op::Binary(Or, old, new) = self.op(b)
+                    && a < new
+                    && self.value(new).is_none()
+                    && self.may(old) & self.may(new) == 0
+                {
+                    let shared = self.binary(Or, a, old);
+                    return Some(self.join(shared, new));
+                }
+                if let Some((rest, flipped)) = self.split_constant(Xor, b)
+                    && let (Op::Field(x, ..), Op::Field(y, ..)) = (self.op(a), self.op(rest))
+                    && x == y
+                    && self.may(a) & (self.may(rest) | flipped) == 0
+                {
+                    let whole = self.binary(Or, a, rest);
+                    return Some(self.with_constant(Xor, whole, flipped));
+                }
             }
             if let (Add, Some((rest, low, _))) = (op, self.split_low_bits(a)) {
                 let inner = self.binary(Add, rest, b);

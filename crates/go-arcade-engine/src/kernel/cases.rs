@@ -254,13 +254,16 @@ impl<'a> Splitter<'a> {
     fn specialise(&mut self, answers: &Answers, number: Option<u16>) -> Vec<Node> {
         let graph = &mut self.graph;
         let mut new = Vec::from_iter(self.program.graph.nodes());
-        let mut known = FxHashMap::default();
+        let (mut known, mut known_bits) = (FxHashMap::default(), FxHashMap::default());
         for &(condition, level) in answers {
             known.insert(condition, graph.constant(level.into()));
             if let (Op::Binary(Binary::Equal, a, b), true) = (graph.op(condition), level)
                 && graph.value(b).is_some()
             {
                 known.insert(a, b);
+                if let (Op::Field(whole, 0, mask), Some(value)) = (graph.op(a), graph.value(b)) {
+                    known_bits.insert(whole, (mask, value));
+                }
             }
         }
         for &node in &self.cone {
@@ -285,6 +288,10 @@ impl<'a> Splitter<'a> {
                 _ if op.operands().all(|operand| new[operand.index()] == operand) => node,
                 _ => graph.rebuild(op, |operand| new[operand.index()]),
             };
+            if let Some(&(mask, value)) = known_bits.get(&node) {
+                let others = graph.field(new[node.index()], 0, !mask);
+                new[node.index()] = graph.with_constant(Binary::Or, others, value);
+            }
         }
         new
     }

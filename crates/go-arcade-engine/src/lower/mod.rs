@@ -35,7 +35,6 @@ enum Kind {
     Memory,
     BlockRam,
     Io,
-    Pll,
     WarmBoot,
     Inert,
 }
@@ -48,7 +47,6 @@ impl Kind {
             "$dlatch" | "$adlatch" | "$dlatchsr" | "$sr" => Kind::Latch,
             "$mem_v2" => Kind::Memory,
             "SB_IO" | "SB_GB_IO" => Kind::Io,
-            "SB_PLL40_CORE" => Kind::Pll,
             "SB_WARMBOOT" => Kind::WarmBoot,
             "$scopeinfo" | "$print" | "$check" | "$assert" | "$assume" | "$cover" => Kind::Inert,
             kind if kind.starts_with("SB_DFF") => Kind::FlipFlop,
@@ -65,7 +63,6 @@ impl Kind {
             Kind::Memory => &["RD_DATA"],
             Kind::BlockRam => &["RDATA"],
             Kind::Io => &["PACKAGE_PIN", "D_IN_0", "D_IN_1", "GLOBAL_BUFFER_OUTPUT"],
-            Kind::Pll => &["PLLOUTCORE", "PLLOUTGLOBAL", "LOCK"],
             Kind::WarmBoot | Kind::Inert => &[],
         }
     }
@@ -106,9 +103,8 @@ struct Lowering<'a> {
     clock: Option<usize>,
 }
 
-/// With `pll_is_wire`, a PLL passes its reference clock through; otherwise it is refused.
-pub fn lower(netlist: &Netlist, options: &Options, pll_is_wire: bool) -> Result<Circuit> {
-    let mut lowering = Lowering::new(netlist, options, pll_is_wire)?;
+pub fn lower(netlist: &Netlist, options: &Options) -> Result<Circuit> {
+    let mut lowering = Lowering::new(netlist, options)?;
     lowering.cut_into_fields();
     let mut pins = lowering.connect_everything();
     lowering.name_signals();
@@ -143,11 +139,10 @@ pub fn lower(netlist: &Netlist, options: &Options, pll_is_wire: bool) -> Result<
 }
 
 impl<'a> Lowering<'a> {
-    fn new(netlist: &'a Netlist, options: &'a Options, pll_is_wire: bool) -> Result<Self> {
+    fn new(netlist: &'a Netlist, options: &'a Options) -> Result<Self> {
         let mut cells = Vec::new();
         for (name, cell) in &netlist.module.cells {
-            let kind = Kind::of(cell).filter(|&kind| kind != Kind::Pll || pll_is_wire);
-            let Some(kind) = kind else {
+            let Some(kind) = Kind::of(cell) else {
                 bail!(unknown_cell(name, &cell.kind));
             };
             memories::check_limits(name, cell)?;

@@ -231,8 +231,6 @@ impl Lowering<'_> {
             Kind::Memory => self.memory_output(part),
             Kind::BlockRam => Ok(self.block_ram_output(part.cell)),
             Kind::Io => self.io_output(part),
-            Kind::Pll if part.port == "LOCK" => Ok(vec![Bit::lowest(Node::ONE)]),
-            Kind::Pll => self.bits(cell.port("REFERENCECLK")),
             Kind::WarmBoot | Kind::Inert => unreachable!("they have no outputs"),
         }
     }

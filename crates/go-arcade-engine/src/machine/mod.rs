@@ -83,13 +83,9 @@ impl Machine {
     ///
     /// What cannot be run, such as a wire with two drivers, is refused by name if it reaches a pin.
     pub fn new(netlist: &Netlist, options: &Options) -> Result<Machine> {
-        Machine::build(netlist, options, false)
-    }
-
-    pub(crate) fn build(netlist: &Netlist, options: &Options, pll_is_wire: bool) -> Result<Self> {
         ensure!(options.trace.len() <= 64, "a trace holds 64 pins at most");
         let compiled = crate::with_deep_stack(|| -> Result<Compiled> {
-            let circuit = Arc::new(lower::lower(netlist, options, pll_is_wire)?);
+            let circuit = Arc::new(lower::lower(netlist, options)?);
             let interpreter = Interpreter::new(&circuit);
             let step = Plan::step().program(&circuit, &interpreter.logic);
             let step = step.expect("a single clock stores last");
@@ -235,9 +231,9 @@ impl Machine {
             ..
         } = &*self.compiled;
         let seen = interpreter.run(circuit, &mut self.state, false, trace);
-        let weight = std::mem::take(&mut self.unsampled[path as usize]) + 1;
         let mut tuner = tuner.lock().expect("the tuner does not panic");
-        tuner.record(path, weight, &seen);
+        tuner.record(path, self.unsampled, &seen);
+        self.unsampled[path as usize] = 0;
         self.gaps[path as usize] = tuner.gap(path);
         self.tuned = tuner.tuned();
         seen.clocks

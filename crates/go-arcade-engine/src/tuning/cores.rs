@@ -46,7 +46,10 @@ impl Planner<'_> {
                 partners.map(|other| (other.0, other.1)).unzip();
             if partners.first() == Some(index) && partners.iter().any(|other| other != index) {
                 let cone = program.graph.cone(nexts).into_iter();
-                let choices = cone.filter(|&node| matches!(program.graph.op(node), Op::Mux(..)));
+                let is_own = program.graph.downstream(
+                    |op| matches!(op, Op::Register(r) if partners.contains(&(r as usize))),
+                );
+                let choices = cone.filter(|&node| matches!(program.graph.op(node), Op::Mux(condition, ..) if is_own[condition.index()]));
                 if choices.count() >= FEWEST_CHOICES * program.clocks {
                     // So is what paces them, unless it is in step with the blocks, as a beam is.
                     let paces = |&other: &usize| {

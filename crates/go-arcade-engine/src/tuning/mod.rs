@@ -6,7 +6,6 @@ mod gates;
 mod planner;
 mod profile;
 
-use std::ops::Range;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
@@ -21,11 +20,16 @@ use profile::Profile;
 /// The clocks in a block. Blocks start at multiples of this.
 pub const BLOCK: usize = 32;
 
-/// The blocks that are watched before the first plan: over half a million clocks.
+/// The blocks that are watched before a plan is made or mended: over a frame of VGA.
 const FIRST_WATCH: u64 = 1 << 14;
 
+/// Failures that come this thick mean a new screen or tune, and count as if the run were no longer
+/// than `MEMORY` blocks. Otherwise an hour's history would outvote them.
+const THICK: u64 = 16;
+const MEMORY: f64 = (1 << 19) as f64;
+
 /// The blocks that a new plan must run before it is improved on.
-const TRIAL: Range<u64> = 1 << 19..1 << 22;
+const TRIAL: u64 = 1 << 20;
 
 /// What a clock of the step kernel costs for each of its operations, with its share of the
 /// sampling and planning that failed blocks bring.
@@ -34,9 +38,9 @@ const STEP_SHARE: f64 = 0.8;
 /// A new plan must cost less than this share of the old to be worth compiling.
 const WORTH_COMPILING: f64 = 0.88;
 
-/// Cases may add one operation to a kernel for each so many blocks run, so that compiling them
-/// takes a small part of the time, and up to a limit.
-const BLOCKS_PER_OPERATION: u64 = 400;
+/// Cases may add one operation to a kernel for each so many that it has run, so that finding and
+/// compiling them takes a small part of the time, and up to a limit.
+const RUN_PER_OPERATION: f64 = 300_000.0;
 const LARGEST_SPLIT: usize = 20_000;
 
 /// How a machine makes itself faster. No choice changes what it computes.
@@ -92,6 +96,11 @@ pub struct Tuner {
     reckless: bool,
     /// For each path, the count of blocks at which to plan again.
     deadlines: [u64; 2],
+    /// The blocks that each path had run when a plan was last mended.
+    mended_at: [u64; 2],
+    /// The blocks that had held when one last failed.
+    failed_at: u64,
+    is_mending: bool,
     planning: Option<JoinHandle<Option<Tuned>>>,
 }
 
@@ -113,6 +122,9 @@ impl Tuner {
             random: fastrand::Rng::with_seed(seed),
             reckless,
             deadlines: [u64::MAX, first_watch],
+            mended_at: [0; 2],
+            failed_at: 0,
+            is_mending: false,
             planning: None,
         }
     }
@@ -128,27 +140,44 @@ impl Tuner {
         let mean = match path {
             _ if self.reckless => 4,
             Path::Block => (blocks / 64).max(256),
-            Path::Step => (blocks / 256).max(32),
+            // The plan that is on its way will not see these.
+            Path::Step if self.planning.is_some() => 512,
+            Path::Step => ((blocks - self.mended_at[Path::Step as usize]) / 256).max(48),
         };
         self.random.u64(mean / 2..mean + mean / 2)
     }
 
-    /// Takes a sample that stands for `weight` blocks of `path`, and plans again if it is time.
+    /// Takes a sample that stands for the `unsampled` blocks of `path`, and plans again if it is time.
     ///
     /// Only the first plan is waited for: later ones must not make a game stutter.
-    pub fn record(&mut self, path: Path, weight: u64, seen: &Observation) {
+    pub fn record(&mut self, path: Path, unsampled: [u64; 2], seen: &Observation) {
         let known = &mut self.known;
-        known.profile.add(&known.circuit, seen, weight);
+        let (weight, mut emphasis) = (unsampled[path as usize] + 1, 1.0);
+        if let Path::Step = path {
+            let held = known.blocks[Path::Block as usize] + unsampled[Path::Block as usize];
+            if held.saturating_sub(std::mem::replace(&mut self.failed_at, held)) < THICK * weight {
+                emphasis = (held as f64 / MEMORY).max(1.0);
+            }
+        }
+        known
+            .profile
+            .add(&known.circuit, seen, weight as f64 * emphasis);
         known.blocks[path as usize] += weight;
         let [fast, slow] = known.blocks;
         let is_failing = slow >= self.deadlines[Path::Step as usize];
         if self.planning.is_none() && (is_failing || fast >= self.deadlines[Path::Block as usize]) {
             // A plan that mends failures is wanted soon, so cases wait until it has proved itself.
-            let (budget, next) = match is_failing {
-                true => (0, fast + (fast / 4).clamp(TRIAL.start, TRIAL.end)),
-                false => ((fast / BLOCKS_PER_OPERATION) as usize, fast * 4),
+            let work = known.tuned.as_ref().map_or(0.0, |tuned| tuned.unsplit_work) * BLOCK as f64;
+            let proven = fast - self.mended_at[Path::Block as usize];
+            let (budget, wait) = match is_failing {
+                true => (0, TRIAL),
+                false => (
+                    (proven as f64 * work / RUN_PER_OPERATION) as usize,
+                    proven * 3,
+                ),
             };
-            self.deadlines[Path::Block as usize] = next;
+            self.deadlines[Path::Block as usize] = fast + wait;
+            self.is_mending = is_failing;
             let (known, random) = (known.clone(), self.reckless.then(|| self.random.fork()));
             let plan = move || known.plan(budget.min(LARGEST_SPLIT), random);
             self.planning = crate::deep_thread().spawn(plan).ok();
@@ -160,9 +189,13 @@ impl Tuner {
         {
             if let Some(tuned) = thread.join().expect("planning does not panic") {
                 known.tuned = Some(Arc::new(tuned));
+                if self.is_mending {
+                    self.mended_at = known.blocks;
+                }
             }
             let patience = if self.reckless { 16 } else { FIRST_WATCH };
-            self.deadlines[Path::Step as usize] = slow + (slow / 4).max(patience);
+            self.deadlines[Path::Step as usize] =
+                slow + (slow - self.mended_at[Path::Step as usize]).max(patience);
         }
     }
 }
@@ -214,9 +247,18 @@ impl Knowledge {
             false => choice,
         };
         let whole = planner.best()?;
-        let staged = planner.staged(&planner.seeds(&whole), |rest| {
-            Some(refined(rest, rest.best()?))
-        });
+        // To look for a core again is not worth holding up a repair.
+        let has_none = budget == 0
+            && self
+                .tuned
+                .as_ref()
+                .is_some_and(|tuned| tuned.core.is_none());
+        let seeds = if has_none {
+            Vec::new()
+        } else {
+            planner.seeds(&whole)
+        };
+        let staged = planner.staged(&seeds, |rest| Some(refined(rest, rest.best()?)));
         let (core, best) = match staged.filter(|(_, rest)| cost_of(rest) < cost_of(&whole)) {
             Some((core, rest)) => (Some(core), rest),
             None => (None, refined(&planner, whole)),

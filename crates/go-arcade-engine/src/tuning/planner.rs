@@ -13,6 +13,9 @@ use crate::kernel::{Assumption, Plan, Program, Schedule, split};
 /// Plans are tried with each of these limits on the share of blocks that one assumption may fail.
 const RISKS: [f64; 4] = [0.0003, 0.003, 0.02, 0.1];
 
+/// A bolder plan must cost less than this share, since what has failed once will fail again.
+const WORTH_A_RISK: f64 = 0.9;
+
 /// A longer program takes too long to compile and overflows the instruction cache.
 const LARGEST_PROGRAM: usize = 16_000;
 
@@ -24,7 +27,6 @@ pub struct Choice {
     pub unsplit_work: f64,
     /// What the blocks that break the plan add to a mean clock.
     pub failures: f64,
-
     /// What a clock costs when it does not.
     pub step_cost: f64,
 }
@@ -49,25 +51,58 @@ impl Planner<'_> {
     pub fn best_of(&self, mut candidates: Candidates) -> Option<Choice> {
         let cost = |choice: &Choice| choice.work + choice.failures;
         let mut best: Option<Choice> = None;
+        let mut tried = None;
         for risk in RISKS {
-            let unrolled =
-                [false, true].map(|vectors| self.plan(&mut candidates, risk, BLOCK, vectors));
+            let assumptions = self.assumptions(&candidates, risk, BLOCK);
+            if let Some(best) = &best {
+                let added = self.profile.risk(&assumptions) * self.step_cost - best.failures;
+                if added > best.work / 3.0 {
+                    break;
+                } else if tried.as_ref() == Some(&assumptions) {
+                    continue;
+                }
+            }
+            tried = Some(assumptions);
+            let mut unrolled = Vec::new();
+            for vectors in [false, true] {
+                let is_settled = best
+                    .as_ref()
+                    .is_some_and(|best| best.plan.vectors != vectors && best.plan.clocks == BLOCK);
+                if !is_settled {
+                    unrolled.extend(self.plan(&mut candidates, risk, BLOCK, vectors));
+                }
+            }
             let unrolled = unrolled
                 .into_iter()
-                .flatten()
                 .min_by(|a, b| a.work.total_cmp(&b.work));
             let choice = unrolled
                 .filter(|choice| choice.program.size() <= LARGEST_PROGRAM)
                 .or_else(|| self.plan(&mut candidates, risk, 1, false))?;
-            let is_hopeless = choice.failures > choice.work / 3.0;
-            if best.as_ref().is_none_or(|best| cost(&choice) < cost(best)) {
+            if best
+                .as_ref()
+                .is_none_or(|best| cost(&choice) < cost(best) * WORTH_A_RISK)
+            {
                 best = Some(choice);
-            }
-            if is_hopeless {
-                break;
             }
         }
         best
+    }
+
+    fn assumptions(
+        &self,
+        candidates: &Candidates,
+        most_risk: f64,
+        clocks: usize,
+    ) -> Vec<Assumption> {
+        let allowed = candidates.iter().filter(|(assumption, risk)| {
+            let is_phase = matches!(assumption, Assumption::Phase { .. });
+            *risk <= most_risk && (clocks == BLOCK || !is_phase)
+        });
+        useful(
+            self.circuit,
+            self.logic,
+            allowed.map(|candidate| candidate.0).collect(),
+        )
     }
 
     /// Any plan, however bad.
@@ -157,15 +192,7 @@ impl Planner<'_> {
         vectors: bool,
     ) -> Option<Choice> {
         loop {
-            let allowed = candidates.iter().filter(|(assumption, risk)| {
-                let is_phase = matches!(assumption, Assumption::Phase { .. });
-                *risk <= most_risk && (clocks == BLOCK || !is_phase)
-            });
-            let assumptions = useful(
-                self.circuit,
-                self.logic,
-                allowed.map(|candidate| candidate.0).collect(),
-            );
+            let assumptions = self.assumptions(candidates, most_risk, clocks);
             let plan = Plan {
                 clocks,
                 assumptions,

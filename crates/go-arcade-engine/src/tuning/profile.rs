@@ -42,12 +42,12 @@ pub struct Profile {
 pub type Candidates = Vec<(Assumption, f64)>;
 
 impl Profile {
-    pub fn add(&mut self, circuit: &Circuit, seen: &Observation, weight: u64) {
+    pub fn add(&mut self, circuit: &Circuit, seen: &Observation, weight: f64) {
         let of = |node: Node| (seen.first[node.index()], seen.toggled[node.index()]);
         let levels =
             |(&first, &toggled): (&u64, &u64)| if toggled == 0 { 1 << (first & 1) } else { 3 };
         self.samples.push(Arc::new(Sample {
-            weight: weight as f64,
+            weight,
             levels: seen.first.iter().zip(&seen.toggled).map(levels).collect(),
             registers: circuit.registers.iter().map(|r| of(r.node)).collect(),
         }));
@@ -125,20 +125,38 @@ impl Profile {
     pub fn candidates(&self, circuit: &Circuit, logic: &[Node]) -> Candidates {
         let graph = &circuit.graph;
         let rated = |assumption| (assumption, self.risk(&[assumption]));
-        let mut candidates = Vec::new();
-        for &node in logic {
-            if graph.may(node) == 1 && graph.value(node).is_none() {
-                let [low, high] = [false, true].map(|level| rated(Assumption::Level(node, level)));
-                // A core feeds 0 in place of a 1 that goes unused.
-                let is_fed = matches!(graph.op(node), Op::Fed(..));
-                candidates.push(if low.1 <= high.1 || is_fed { low } else { high });
+        let mut conditions = logic.to_vec();
+        conditions.retain(|&node| graph.may(node) == 1 && graph.value(node).is_none());
+        // For each condition, the share of blocks in which it is ever 0, and ever 1.
+        let mut shares = vec![[0.0; 2]; conditions.len()];
+        let whole: f64 = self.samples.iter().map(|sample| sample.weight).sum();
+        for sample in &self.samples {
+            let share = sample.weight / whole;
+            let parts = [[0.0, 0.0], [share, 0.0], [0.0, share], [share, share]];
+            for (node, total) in conditions.iter().zip(&mut shares) {
+                let part = parts[usize::from(sample.levels[node.index()] & 3)];
+                *total = [total[0] + part[0], total[1] + part[1]];
             }
+        }
+        let mut candidates = Vec::new();
+        for (node, [low, high]) in conditions.into_iter().zip(shares) {
+            // A core feeds 0 in place of a 1 that goes unused.
+            let level = low < high && !matches!(graph.op(node), Op::Fed(..));
+            candidates.push((
+                Assumption::Level(node, level),
+                if level { low } else { high },
+            ));
         }
         let registers = circuit.registers.iter().enumerate();
         for (index, register) in registers.filter(|(_, register)| register.node != Node::ZERO) {
             let still = rated(Assumption::Still(index));
             candidates.push(still);
-            if still.1 > 0.5 {
+            // A word that is only passed along may look regular by chance, and would gain little.
+            let counts = || {
+                graph.may(register.node) == 1
+                    || graph.cone([register.next]).contains(&register.node)
+            };
+            if still.1 > 0.5 && counts() {
                 candidates.extend(self.phase(index, graph.may(register.node)).map(rated));
             }
         }

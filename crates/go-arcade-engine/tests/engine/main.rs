@@ -1,11 +1,11 @@
 //! The engine, from Verilog text to traced pins.
 
 mod clocks;
-mod comparison;
 mod features;
 mod files;
 mod generator;
 mod language;
+mod primitives;
 mod random;
 mod refusals;
 mod tuning;
