@@ -130,8 +130,10 @@ impl Profile {
         // For each condition, the share of blocks in which it is ever 0, and ever 1.
         let mut shares = vec![[0.0; 2]; conditions.len()];
         let whole: f64 = self.samples.iter().map(|sample| sample.weight).sum();
+let mut moving = vec![0.0; circuit.registers.len()];
         for sample in &self.samples {
             let share = sample.weight / whole;
+for (total, register) in moving.iter_mut().zip(&sample.registers) { *total += if register.1 == 0 { 0.0 } else { share }; }
             let parts = [[0.0, 0.0], [share, 0.0], [0.0, share], [share, share]];
             for (node, total) in conditions.iter().zip(&mut shares) {
                 let part = parts[usize::from(sample.levels[node.index()] & 3)];
@@ -149,7 +151,7 @@ impl Profile {
         }
         let registers = circuit.registers.iter().enumerate();
         for (index, register) in registers.filter(|(_, register)| register.node != Node::ZERO) {
-            let still = rated(Assumption::Still(index));
+            let still = (Assumption::Still(index), moving[index]);
             candidates.push(still);
             // A word that is only passed along may look regular by chance, and would gain little.
             let counts = || {
