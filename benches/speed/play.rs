@@ -5,6 +5,7 @@ use std::io::Read;
 use anyhow::{Context, Result, bail};
 use go_arcade_emulator::pins::TRACED;
 use go_arcade_emulator::{Circuit, FRAME_CLOCKS, GoBoard, Settings};
+use go_arcade_engine::Netlist;
 
 use crate::Subject;
 use crate::verilator::{Model, Optimisation};
@@ -62,8 +63,12 @@ fn processor_seconds() -> f64 {
 
 /// The time spent by the start of each frame, and by the end of the last or a warm boot.
 fn emulate(subject: &Subject, frames: u64, harsh: bool) -> Result<Vec<f64>> {
+    // As in `emulate`, a game checks for what would make its Rust panic.
+    let defines = subject.verilog.with_file_name("defines.vh");
+    std::fs::write(&defines, "`define GO_ARCADE_CHECKS\n")?;
+    let netlist = Netlist::from_verilog(&Default::default(), &[&defines, &subject.verilog], "top")?;
     let start = processor_seconds();
-    let circuit = Circuit::new(&subject.netlist, &subject.pins, harsh)?;
+    let circuit = Circuit::new(&netlist, &subject.pins, harsh)?;
     let settings = Settings {
         harsh,
         ..Settings::default()

@@ -130,10 +130,12 @@ impl Profile {
         // For each condition, the share of blocks in which it is ever 0, and ever 1.
         let mut shares = vec![[0.0; 2]; conditions.len()];
         let whole: f64 = self.samples.iter().map(|sample| sample.weight).sum();
-let mut moving = vec![0.0; circuit.registers.len()];
+        let mut moving = vec![0.0; circuit.registers.len()];
         for sample in &self.samples {
             let share = sample.weight / whole;
-for (total, register) in moving.iter_mut().zip(&sample.registers) { *total += if register.1 == 0 { 0.0 } else { share }; }
+            for (total, register) in moving.iter_mut().zip(&sample.registers) {
+                *total += if register.1 == 0 { 0.0 } else { share };
+            }
             let parts = [[0.0, 0.0], [share, 0.0], [0.0, share], [share, share]];
             for (node, total) in conditions.iter().zip(&mut shares) {
                 let part = parts[usize::from(sample.levels[node.index()] & 3)];
