@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use go_arcade_engine::{Direction, Input, Machine, Netlist, Options, Trigger};
-use rust_hdl_bsp_icestick::PinFile;
+use rust_hdl_bsp_icestick::{PinFile, check_block_rams};
 
 use crate::Stimulus;
 use crate::checks::{CHECKS, Checks};
@@ -96,7 +96,12 @@ impl Circuit {
                 "`{name}` is a clock or a reset, but the pin file puts no input on pin {CLOCK}, the board's clock"
             );
         }
-        let warnings = [find_loose_ends(netlist, &placed), machine.warnings()].concat();
+        let mut warnings = [find_loose_ends(netlist, &placed), machine.warnings()].concat();
+        warnings.extend(
+            check_block_rams(netlist.block_rams())
+                .err()
+                .map(|error| error.to_string()),
+        );
         Ok(Self {
             machine,
             inputs,

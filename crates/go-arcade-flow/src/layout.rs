@@ -6,7 +6,7 @@ use std::{fs, panic, thread};
 use anyhow::{Context, Result, bail, ensure};
 use go_arcade_toolchain::json::Module;
 use go_arcade_toolchain::{Tool, ToolFailure};
-use rust_hdl_bsp_icestick::{BLOCK_RAMS, LOGIC_CELLS};
+use rust_hdl_bsp_icestick::LOGIC_CELLS;
 use serde::{Deserialize, Serialize};
 
 use crate::{Synthesis, Usage, packing, pins, write};
@@ -133,29 +133,20 @@ impl Synthesis {
 
     /// nextpnr writes no report when it fails, but has logged lines like `ICESTORM_LC: 9/ 1280`.
     fn check_fit(&self, log: &str) -> Result<()> {
-        let check = |label, noun, available, amount: fn(&Usage) -> u32| {
-            let count = |(_, rest): (_, &str)| rest.split_once('/')?.0.trim().parse().ok();
-            let used: u32 = log.split_once(label).and_then(count).unwrap_or(0);
-            ensure!(
-                used <= available,
-                "does not fit: it needs {used} {noun}, {} more than the chip's {available}. \
-                 Its largest blocks: {}",
-                used - available,
-                self.usage.largest(amount)
-            );
-            Ok(used)
-        };
-        let cells = check("ICESTORM_LC:", "logic cells", LOGIC_CELLS, |block| {
-            block.cells
-        })?;
-        check("ICESTORM_RAM:", "block RAMs", BLOCK_RAMS, |block| {
-            block.block_rams
-        })?;
+        let count = |(_, rest): (_, &str)| rest.split_once('/')?.0.trim().parse().ok();
+        let cells: u32 = log.split_once("ICESTORM_LC:").and_then(count).unwrap_or(0);
+        ensure!(
+            cells <= LOGIC_CELLS,
+            "does not fit: it needs {cells} logic cells, {} more than the chip's {LOGIC_CELLS}. \
+             Its largest blocks: {}",
+            cells - LOGIC_CELLS,
+            self.usage.largest()
+        );
         ensure!(
             !log.contains("legal placement"),
             "does not fit: its {cells} logic cells cannot be placed, as the eight cells of a tile \
              share one enable and one reset. Its largest blocks: {}",
-            self.usage.largest(|block| block.cells)
+            self.usage.largest()
         );
         Ok(())
     }

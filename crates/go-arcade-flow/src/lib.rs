@@ -6,6 +6,7 @@
 
 #![warn(missing_docs)]
 
+mod chains;
 mod checks;
 mod flash;
 mod layout;
@@ -25,7 +26,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use go_arcade_toolchain::json::Module;
 use go_arcade_toolchain::{Toolchain, cache_key};
-use rust_hdl_bsp_icestick::{Board, PinFile};
+use rust_hdl_bsp_icestick::{Board, PinFile, check_block_rams};
 
 pub use flash::{Iceprog, MAX_IMAGES, flash_image};
 pub use layout::{Bitstream, Figures};
@@ -70,8 +71,13 @@ impl Flow<'_> {
         let reference = Reference::read(self, verilog)?;
         let folder = verilog.with_file_name("flow");
         let mapped = netlist::read(&folder.join("netlist.json"))?;
+        check_block_rams(netlist::block_rams(&mapped))?;
         let mut netlist = shrinking::shrink(&mapped, &reference.impossible_in(&mapped));
-        let owners = owners::find(reference.source(), &netlist);
+        chains::share_first_cells(&mut netlist);
+        // The ports help to tell the blocks apart, so they must be as the source's are.
+        let mut on_pins = netlist.clone();
+        pins::name_ports(&mut on_pins, &reference.pins);
+        let owners = owners::find(reference.source(), &on_pins);
         let usage = Usage::of(&netlist, &owners);
         name_cells_by_owner(&mut netlist, &owners);
         Ok(Synthesis {

@@ -51,6 +51,17 @@ pub(crate) fn is_memory(cell: &Cell) -> bool {
     cell.kind.starts_with("SB_RAM") || cell.kind.starts_with("$mem")
 }
 
+/// Each memory with its number of block RAMs, which Yosys calls `MEMORY.0.0` and so on.
+pub(crate) fn block_rams(netlist: &Module) -> Vec<(String, usize)> {
+    let mut counts = HashMap::new();
+    for (name, _) in netlist.cells.iter().filter(|(_, cell)| is_memory(cell)) {
+        let is_number = |part: &&str| part.parse::<u32>().is_ok();
+        let parts = Vec::from_iter(name.split('.').filter(|part| !is_number(part)));
+        *counts.entry(rust_name(&parts.join("."))).or_default() += 1;
+    }
+    counts.into_iter().collect()
+}
+
 /// How many cell inputs and ports each net goes to.
 pub(crate) fn reader_counts(netlist: &Module) -> HashMap<Net, u32> {
     let port_bits = netlist.ports.values().flat_map(|port| &port.bits).copied();

@@ -57,17 +57,17 @@ impl Usage {
         self
     }
 
-    /// Names the blocks that use most of a resource, opening any that holds over a third of it.
-    pub(crate) fn largest(&self, amount: fn(&Self) -> u32) -> String {
+    /// Names the blocks that use most cells, opening any that holds over a third of them.
+    pub(crate) fn largest(&self) -> String {
         let mut listed = Vec::new();
         let mut waiting: Vec<_> = self.blocks.iter().map(|b| (b.name.clone(), b)).collect();
         while let Some((path, block)) = waiting.pop() {
-            let inside: u32 = block.blocks.iter().map(amount).sum();
-            if 3 * amount(block) > amount(self) && 2 * inside > amount(block) {
+            let inside: u32 = block.blocks.iter().map(|inner| inner.cells).sum();
+            if 3 * block.cells > self.cells && 2 * inside > block.cells {
                 let children = block.blocks.iter();
                 waiting.extend(children.map(|child| (format!("{path}.{}", child.name), child)));
-            } else if amount(block) > 0 {
-                listed.push((Reverse(amount(block)), path));
+            } else if block.cells > 0 {
+                listed.push((Reverse(block.cells), path));
             }
         }
         listed.sort();
@@ -76,7 +76,7 @@ impl Usage {
             .map(|(used, path)| format!("{path} {}", used.0))
             .collect();
         match shown.is_empty() {
-            true => format!("top {}", amount(self)),
+            true => format!("top {}", self.cells),
             false => shown.join(", "),
         }
     }

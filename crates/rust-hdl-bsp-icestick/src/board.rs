@@ -1,12 +1,31 @@
 //! The boards this crate builds for.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
+
+use anyhow::{Result, ensure};
 
 /// Logic cells in an iCE40 HX1K.
 pub const LOGIC_CELLS: u32 = 1280;
 /// Block RAMs, of 4 kbit each, in an iCE40 HX1K.
 pub const BLOCK_RAMS: u32 = 16;
+
+/// Fails, and lists them, if the named memories take more block RAMs than the chip has.
+pub fn check_block_rams(mut memories: Vec<(String, usize)>) -> Result<()> {
+    let needed: usize = memories.iter().map(|(_, count)| count).sum();
+    memories.sort_by_key(|(name, count)| (Reverse(*count), name.clone()));
+    let line = |(name, count): &(String, usize)| {
+        format!("\n  {count:2}  {}", name.trim_end_matches(".words"))
+    };
+    ensure!(
+        needed <= BLOCK_RAMS as usize,
+        "the design does not fit: it needs {needed} block RAMs, {} more than the chip's {BLOCK_RAMS}. They hold:{}",
+        needed - BLOCK_RAMS as usize,
+        String::from_iter(memories.iter().map(line))
+    );
+    Ok(())
+}
 
 /// An iCE40 HX1K board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

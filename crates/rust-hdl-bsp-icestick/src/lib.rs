@@ -5,5 +5,5 @@ mod board;
 mod pin_file;
 
 pub use blocks::{IceStickPll, WarmBoot};
-pub use board::{BLOCK_RAMS, Board, LOGIC_CELLS};
+pub use board::{BLOCK_RAMS, Board, LOGIC_CELLS, check_block_rams};
 pub use pin_file::{Pin, PinFile};

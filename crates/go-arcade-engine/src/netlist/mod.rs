@@ -1,5 +1,6 @@
 //! A flattened design, as Yosys describes it.
 
+mod block_rams;
 mod cache;
 mod complaints;
 mod drivers;

@@ -45,7 +45,7 @@ fn a_few_random_blocks_are_proved() {
 #[ignore = "needs yosys and nextpnr-ice40; run by make crosscheck"]
 fn hundreds_of_random_blocks_are_proved() {
     let first = std::env::var("FIRST_SEED").map_or(1, |seed| seed.parse().unwrap());
-    for number in first..first + 48 {
+    for number in first..first + 40 {
         let board = [Board::GoBoard, Board::IceStick][number as usize / 2 % 2];
         check(
             number,

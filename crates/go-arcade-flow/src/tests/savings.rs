@@ -20,3 +20,31 @@ fn register_bits_that_never_change_cost_nothing() {
     design.synthesis.lay_out().unwrap();
     assert_eq!(design.synthesis.usage.flip_flops, 9 + 4 + 5 + 4 + 9);
 }
+
+#[test]
+fn a_carry_into_a_sum_takes_no_cell_of_its_own() {
+    let design = Design::new(&top(
+        "reg [7:0] sum = 0, step = 0; assign out = {step[0] & step[7], sum};
+         always @(posedge clock) begin step <= in; sum <= sum + step + in[0]; end",
+    ));
+    // Each flip-flop, the AND, and the constant for the other outputs.
+    assert_eq!(
+        design.synthesis.lay_out().unwrap().figures.cells,
+        16 + 1 + 1
+    );
+}
+
+#[test]
+fn logic_between_registers_is_counted_to_its_own_block() {
+    let modules = "module parity(input [7:0] in, output out); assign out = ^in; endmodule
+        module store(input clock, input [7:0] in, output reg [7:0] out = 0);
+            always @(posedge clock) out <= in;
+        endmodule";
+    let body = "wire [7:0] a, b; store first(clock, in, a), second(clock, a, b);
+        parity early(a, out[0]), late(b, out[1]); assign out[15:2] = 0;";
+    let usage = Design::new(&(top(body) + modules)).synthesis.usage;
+    assert_eq!(
+        ["early", "late"].map(|name| usage.block(name).unwrap().cells),
+        [3, 3]
+    );
+}

@@ -74,7 +74,10 @@ fn too_many_block_rams_are_counted() {
     let body = "(* no_rw_check *) reg [35:0] words [0:2047]; reg [35:0] word; reg [10:0] n = 0;
         always @(posedge clock) begin n <= n + 1; word <= words[~n]; words[n] <= {word, in}; end
         assign out = word[35:32];";
-    let phrases = ["needs 18 block RAMs, 2 more than the chip's 16", "inner 18"];
+    let phrases = [
+        "needs 18 block RAMs, 2 more than the chip's 16",
+        "18  inner",
+    ];
     refuses(&block(body), &phrases);
 }
 

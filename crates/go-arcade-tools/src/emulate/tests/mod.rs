@@ -248,3 +248,30 @@ fn buttons_on_the_keyboards_pins_get_a_warning() {
     assert!(warnings(64).contains("at 1 while idle: up."));
     assert_eq!(warnings(63), "");
 }
+
+#[test]
+fn a_seventeenth_block_ram_gets_a_warning_that_lists_them_all() {
+    let warnings = |top_bit: u8| {
+        let verilog = format!(
+            "module big(input clock, output lit);
+             (* ram_style = \"block\" *) reg [{top_bit}:0] art [0:2047];
+             (* ram_style = \"block\" *) reg [15:0] tune [0:255];
+             reg [{top_bit}:0] a; reg [15:0] b; reg [10:0] n = 0; assign lit = ^{{a, b}};
+             always @(posedge clock) begin
+                 n <= n + 1; a <= art[n]; art[~n] <= b; b <= tune[n]; tune[~n] <= a;
+             end endmodule"
+        );
+        let pins = "set_io clock 15\nset_io lit 56";
+        let folder = Folder::new().with("big.v", &verilog).with("big.pcf", pins);
+        let project = Project::find(&Given {
+            folder: folder.0.path().into(),
+            ..Given::default()
+        });
+        let flash = super::load::verilog(&project.unwrap(), Default::default());
+        flash.unwrap().circuits[0].warnings().concat()
+    };
+    assert!(!warnings(29).contains("block RAMs"));
+    assert!(warnings(30).contains(
+        "needs 17 block RAMs, 1 more than the chip's 16. They hold:\n  16  art\n   1  tune"
+    ));
+}
