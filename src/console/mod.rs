@@ -10,6 +10,7 @@ mod random;
 pub mod rom;
 mod seven_segment;
 mod sound;
+mod sprite;
 mod vga;
 
 use go_arcade_hdl::prelude::*;

@@ -128,10 +128,11 @@ fn counterparts(board: Board) -> HashMap<u8, u8> {
 fn board_module(board: Board, chip: &str) -> String {
     let inputs = input_pins()
         .enumerate()
-        .map(|(bit, pin)| (pin, format!("board_inputs[{bit}]")));
+        .map(|(bit, pin)| (pin, format!("inputs[{bit}]")));
     let outputs = TRACED
         .into_iter()
         .enumerate()
+        .filter(|(_, pin)| input_pins().all(|input| input != *pin))
         .map(|(bit, pin)| (pin, format!("board_outputs[{bit}]")));
     let ports: Vec<_> = header(chip).split([' ', ',', ')']).collect();
     let wires = inputs.chain(outputs).chain([(CLOCK, "board_clock".into())]);
@@ -142,7 +143,8 @@ fn board_module(board: Board, chip: &str) -> String {
         .map(|(pin, wire)| format!(".pin_{pin}({wire})"))
         .collect();
     format!(
-        "module board(input board_clock, input [7:0] board_inputs, output [31:0] board_outputs);\n\
+        "module board(input board_clock, input [7:0] board_inputs, output [63:0] board_outputs);\n\
+         wire [7:0] inputs = board_inputs;\n\
          chip chip({});\nendmodule\n",
         connections.join(", ")
     )
@@ -152,7 +154,11 @@ fn board_module(board: Board, chip: &str) -> String {
 fn as_standard_verilog(verilog: &str) -> String {
     let header = header(verilog);
     let ports = &header[header.find('(').unwrap() + 1..header.find(')').unwrap()];
-    let names = ports.replace("input ", "").replace("output ", "");
+    let names = ["input ", "output ", "inout "]
+        .iter()
+        .fold(ports.to_owned(), |text, direction| {
+            text.replace(direction, "")
+        });
     let directions = ports.replace(',', ";");
     verilog
         .replace(header, &format!("module chip ({names});\n{directions};"))

@@ -9,7 +9,7 @@ use go_arcade_assets::Pitch;
 
 use crate::ear::{AUDIBLE, Recording, assert_plays_tune};
 
-/// Each is started by typing its number, and 9 is `silence`.
+/// Each is started by typing its number, and Backspace is `silence`.
 const SOUNDS: &str = "
 blip  A5*2 - E6
 long  D5*30
@@ -58,7 +58,9 @@ impl<const PONG: bool> Game for Jukebox<PONG> {
         static ART: LazyLock<Art> = LazyLock::new(|| {
             let folder = tempfile::tempdir().unwrap();
             fs::write(folder.path().join("art.txt"), "palette p 000 777\nscreen s").unwrap();
-            fs::write(folder.path().join("sounds.txt"), SOUNDS).unwrap();
+            // Too long for one block RAM, so that some of the others are in the second.
+            let sounds = format!("{SOUNDS}filler {}", "C4 D4 ".repeat(110));
+            fs::write(folder.path().join("sounds.txt"), sounds).unwrap();
             let sounds = go_arcade_assets::compile(folder.path()).unwrap().0.sounds;
             Art {
                 sounds: sounds.words.leak(),
@@ -148,7 +150,7 @@ fn an_effect_borrows_the_third_voice_and_the_tune_keeps_time() {
     );
     // Asking for the tune that is playing does not start it again.
     assert_eq!(voices(player.press("5")), [false, true, true, true, false]);
-    player.tap("9").sounded();
+    player.tap("backspace").sounded();
     assert!(!player.run(20).sounded() && player.leds()[0]);
 }
 

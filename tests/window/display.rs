@@ -64,6 +64,12 @@ impl Display {
         Program { process, window }
     }
 
+    pub fn set_layout(&self, layout: &str) {
+        let mut command = Command::new("setxkbmap");
+        let status = command.args(["-display", &self.name, layout]).status();
+        assert!(status.unwrap().success());
+    }
+
     pub fn xdotool(&self, words: &str) {
         self.run_xdotool(&Vec::from_iter(words.split(' ')));
     }

@@ -168,3 +168,54 @@ fn keys_choose_a_game_in_the_arcade_for_the_manuals_screenshot() {
         fs::copy(screenshot, "docs/pictures/emulator.png").unwrap();
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool; run by make crosscheck"]
+fn azerty_types_digits_with_or_without_shift() {
+    let (display, folder) = (Display::start(), tempfile::tempdir().unwrap());
+    display.set_layout("fr");
+    let game = display.open(emulate(&folder, "--record play.txt"), "on a Go Board");
+    // Key codes: the digit row is 10 to 19, and 87 is the number pad's 1.
+    display.xdotool("key 10 11 12 13 14 15 16 17 18 19 shift+11 Num_Lock 87 F7");
+    wait_until(|| folder.path().join("screenshot-1.png").exists());
+    display.xdotool("key F12");
+    game.finish();
+    let script = fs::read_to_string(folder.path().join("play.txt")).unwrap();
+    let pressed = script
+        .lines()
+        .filter_map(|line| Some(line.split_once(" press ")?.1));
+    let digits = pressed.filter(|key| key.ends_with(|c: char| c.is_ascii_digit()));
+    assert_eq!(
+        Vec::from_iter(digits).join(" "),
+        "1 2 3 4 5 6 7 8 9 0 2 kp1"
+    );
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ALSA; run by make crosscheck"]
+fn sound_reaches_an_output_that_takes_only_stereo_floats() {
+    let (display, folder) = (Display::start(), tempfile::tempdir().unwrap());
+    let alsa = "pcm.plug { @args [ SLAVE ] @args.SLAVE.type string type plug \
+                           slave { pcm $SLAVE format FLOAT_LE channels 2 } }
+                pcm.default { type file file heard.raw slave.pcm { type null } }";
+    fs::write(folder.path().join("alsa.conf"), alsa).unwrap();
+    let mut command = emulate(&folder, "--scale 1");
+    command.env("ALSA_CONFIG_PATH", folder.path().join("alsa.conf"));
+    let game = display.open(command, "on a Go Board");
+    display.xdotool("keydown F2");
+    wait_until(|| {
+        let bytes = fs::read(folder.path().join("heard.raw")).unwrap_or_default();
+        let samples = bytes.as_chunks::<8>().0.iter();
+        let left = Vec::from_iter(samples.map(|both| f32::from_le_bytes(both.as_chunks().0[0])));
+        let rises = (1..left.len()).filter(|&n| left[n - 1] < 0.1 && left[n] >= 0.1);
+        // The probe's 1 kHz has a period of 48 samples.
+        let rises = Vec::from_iter(rises);
+        rises
+            .windows(2)
+            .filter(|pair| pair[1] - pair[0] == 48)
+            .count()
+            > 100
+    });
+    display.xdotool("key F12");
+    game.finish();
+}

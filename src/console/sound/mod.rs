@@ -154,6 +154,8 @@ pub struct Sound {
     /// That channel has not finished.
     is_playing: DFF<Bit>,
     melody_finished: DFF<Bit>,
+    /// Without any the outputs are constant, and synthesis removes the rest.
+    _has_sounds: bool,
 }
 
 impl Sound {
@@ -161,6 +163,7 @@ impl Sound {
         Self {
             requests: Requests::new(art),
             ram: FittedRam::new(art.sounds),
+            _has_sounds: !art.sounds.is_empty(),
             ..Self::default()
         }
     }
@@ -195,7 +198,7 @@ impl Logic for Sound {
         if round_begins {
             self.melody_finished.d.next = !self.is_playing.q.val();
         }
-        self.tune_ended.next = self.melody_finished.q.val();
+        self.tune_ended.next = self.melody_finished.q.val() || !self._has_sounds;
 
         if clock == 0 {
             self.address.d.next = turn.address(read, asked);
@@ -231,10 +234,11 @@ impl Logic for Sound {
             self.is_playing.d.next = !place.has_finished();
         }
         let level = self.level.q.val();
-        self.audio.next = match turn.step {
-            Step::Place => level.get_bit(0),
-            Step::Phase | Step::Count => level.get_bit(1),
-            Step::Word | Step::Mix | Step::Keep => level.get_bit(2),
-        };
+        self.audio.next = self._has_sounds
+            && match turn.step {
+                Step::Place => level.get_bit(0),
+                Step::Phase | Step::Count => level.get_bit(1),
+                Step::Word | Step::Mix | Step::Keep => level.get_bit(2),
+            };
     }
 }

@@ -6,7 +6,7 @@ pub mod ram;
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow, ensure};
 
 pub use self::notes::{Decay, Note, Pitch, Timbre};
 use self::notes::{Patterns, Phrase};
@@ -74,13 +74,13 @@ impl Sound {
     /// A miscounted voice would drift away from the others.
     fn check_lengths(&self) -> Result<()> {
         let (Self { name, place, .. }, longest) = (self, self.steps());
-        anyhow::ensure!(
+        ensure!(
             longest > 0,
             "{place}: `{name}` has no notes; add a line such as `melody: C5 E5*2`"
         );
         let lengths = [0, 1, 2].map(|voice| self.steps_of(voice));
         let [melody, bass, drums] = lengths;
-        anyhow::ensure!(
+        ensure!(
             lengths.iter().all(|&n| n == 0 || longest.is_multiple_of(n)),
             "{place}: in `{name}` the melody lasts {melody} steps, the bass {bass} and the drums \
              {drums}; a shorter voice repeats, so make it go into {longest} evenly"
@@ -104,6 +104,11 @@ pub fn read(folder: &Path, mistakes: &mut Mistakes) -> Vec<Sound> {
         mistakes.note(tune.check_lengths());
     }
     if let Some(tune) = sounds.iter().find(|sound| sound.is_tune()) {
+        if let Some(Sound { place, .. }) = sounds.iter().find(|sound| sound.name == "silence") {
+            mistakes.add(anyhow!(
+                "{place}: `silence` is the sound that stops a tune; rename yours"
+            ));
+        }
         sounds.push(Sound::tune("silence".to_owned(), tune.place.clone()));
     }
     sounds
@@ -162,9 +167,6 @@ impl Reader {
         let misspelt = || line.error(format!("write a tune's heading as `{HEADING}`"));
         let name = heading[1..].strip_suffix(']').ok_or_else(misspelt)?;
         tune.name = line.new_name(name, earlier.iter().map(|sound| &sound.name))?;
-        if earlier.iter().chain([&*tune]).any(|s| s.name == "silence") {
-            return Err(line.error("`silence` is the sound that stops a tune; rename yours"));
-        }
         let mut step = None;
         for option in options.iter().map(|option| option.to_ascii_lowercase()) {
             match option.strip_prefix("step=") {

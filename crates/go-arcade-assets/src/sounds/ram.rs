@@ -40,8 +40,11 @@ pub struct SoundRam {
     pub tunes: Vec<(u8, u8)>,
 }
 
-/// Sound N is `sounds[N - 1]`.
+/// Sound N is `sounds[N - 1]`. With none the RAM is empty, and the console has no sound unit.
 pub fn lay_out(sounds: &[&Sound]) -> Result<SoundRam> {
+    if sounds.is_empty() {
+        return Ok(SoundRam::default());
+    }
     let mut book = Book::default();
     // For each of the book's lists, its entry's address and whether it repeats.
     let mut entries: Vec<(usize, bool)> = Vec::new();

@@ -47,7 +47,7 @@ fn bad_sounds_are_refused_with_the_line_and_a_remedy() {
         ("[t]", "[NAME] step=FRAMES"),
         ("[t] step=10", "multiple of 4"),
         ("[t] step=8", "has no notes"),
-        ("[silence] step=8", "rename yours"),
+        ("[t] step=8\nbass: p\nsilence C4", "rename yours"),
         ("[t] step=8\nlead: C4", "melody: bass: drums:"),
         ("[t] step=8\nmelody: C4*8\nbass: C3*3", "the bass 3"),
         ("q = p*64\nr = q*64\nhit r*64", "over 4096 notes"),

@@ -66,7 +66,7 @@ fn sprites_share_the_tiles_rom_only_when_that_frees_a_scarce_block_ram() {
             speckles,
         );
         let art = format!("{HEAD}picture 0 0 t.png\nsprite s s.png");
-        let (rom, _) = folder.compile(&art).unwrap();
+        let (rom, _) = folder.file("sounds.txt", "hit C4").compile(&art).unwrap();
         assert_eq!(rom.sprite_pixels.is_empty(), shares, "{rows} rows");
         for (x, y) in (0..256).map(|n| (n % 16, n / 16)) {
             assert_eq!(sprite_colour(&rom, 0, x, y), speckles(x, y));

@@ -99,9 +99,10 @@ impl Speaker {
         };
         match self.tones.back_mut() {
             Some(tone) if is_like(tone) => {
-                let clocks = f64::from(tone.cycles) * CLOCK_HZ as f64 / tone.hz + period as f64;
+                // The first period is left out of the mean, as a note may begin partway through one.
+                let (counted, mean) = (f64::from(tone.cycles), CLOCK_HZ as f64 / tone.hz);
+                tone.hz = CLOCK_HZ as f64 * counted / (mean * (counted - 1.0) + period as f64);
                 tone.cycles += 1;
-                tone.hz = f64::from(tone.cycles) * CLOCK_HZ as f64 / clocks;
             }
             _ => {
                 if self.tones.len() == MOST_TONES {
