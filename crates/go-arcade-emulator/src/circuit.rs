@@ -13,7 +13,7 @@ use crate::pins::{
     CLOCK, PAD_CLOCK, PAD_DATA, PAD_LATCH, PS2_CLOCK, PS2_DATA, SWITCHES, TRACED, UNDRIVEN,
 };
 use crate::probes::{Probes, WAVES};
-use crate::values::Shape;
+use crate::values::{Shape, registers};
 
 /// A compiled design at power-on. Clones share the compiled code.
 #[derive(Clone)]
@@ -26,6 +26,7 @@ pub struct Circuit {
     warnings: Vec<String>,
     pub(crate) probes: Probes,
     pub(crate) shapes: Arc<BTreeMap<String, Shape>>,
+    pub(crate) registers: Arc<[String]>,
     netlist: Netlist,
     options: Arc<Options>,
 }
@@ -110,6 +111,7 @@ impl Circuit {
             warnings,
             probes,
             shapes: Arc::new(shapes),
+            registers: registers(netlist).collect(),
             netlist: logged,
             options: Arc::new(options),
         })

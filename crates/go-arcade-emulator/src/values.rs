@@ -209,39 +209,49 @@ fn pad(prefix: String, text: String, spec: &str, usual_side: char) -> String {
 impl Circuit {
     /// A signal, a field of one, or else the registers of a block.
     fn show(&self, name: &str) -> Option<String> {
-        let mut ends = name.rmatch_indices(['.', '[']).map(|(end, _)| end);
-        let field = |end: usize| {
-            let signal = self.machine.signal(&name[..end]).ok()?;
-            let bits = self.machine.read_bits(&signal);
-            let parts = self.shapes.get(signal.name())?.parts(0..bits.len());
-            let part = parts.into_iter().find(|part| part.suffix == name[end..])?;
-            Some(part.shape.format(bits.get(part.bits)?, ""))
-        };
-        let has = |end: &usize| {
-            [&name[..*end], &format!("{}.q", &name[..*end])]
-                .iter()
-                .any(|name| self.shapes.contains_key(*name))
-        };
-        let whole = Some(name.len()).filter(has).and_then(field);
-        whole
-            .or_else(|| ends.by_ref().filter(has).find_map(field))
-            .or_else(|| {
-                let inside = self.shapes.keys().filter_map(|other| {
-                    other
-                        .strip_prefix(name)?
-                        .strip_prefix('.')?
-                        .strip_suffix(".q")
-                });
-                let fields = inside.filter_map(|field| {
-                    Some(format!(
-                        "{field}: {}",
-                        self.show(&format!("{name}.{field}"))?
-                    ))
-                });
-                let fields = Vec::from_iter(fields);
-                (!fields.is_empty()).then(|| format!("{{ {} }}", fields.join(", ")))
-            })
+        let ends = name.rmatch_indices(['.', '[']).map(|(end, _)| end);
+        let mut splits = [name.len()]
+            .into_iter()
+            .chain(ends)
+            .map(|end| name.split_at(end));
+        let part = splits.find_map(|(whole, suffix)| self.show_part(whole, suffix));
+        part.or_else(|| self.show_block(name))
     }
+
+    fn show_part(&self, whole: &str, suffix: &str) -> Option<String> {
+        let names = [whole.to_owned(), format!("{whole}.q")];
+        let (name, shape) = names
+            .iter()
+            .find_map(|name| self.shapes.get_key_value(name))?;
+        let bits = self.machine.read_bits(&self.machine.signal(name).ok()?);
+        let mut parts = shape.parts(0..bits.len()).into_iter();
+        let part = parts.find(|part| part.suffix == suffix)?;
+        Some(part.shape.format(bits.get(part.bits)?, ""))
+    }
+
+    fn show_block(&self, name: &str) -> Option<String> {
+        let prefix = format!("{name}.");
+        let inside = self
+            .registers
+            .iter()
+            .filter_map(|register| register.strip_prefix(&prefix));
+        let mut members = Vec::from_iter(inside.filter_map(|path| path.split('.').next()));
+        members.dedup();
+        let member = |member| {
+            Some(format!(
+                "{member}: {}",
+                self.show(&format!("{prefix}{member}"))?
+            ))
+        };
+        let members = Vec::from_iter(members.into_iter().filter_map(member));
+        (!members.is_empty()).then(|| format!("{{ {} }}", members.join(", ")))
+    }
+}
+
+/// The names of the signals that have a start value, which are those declared as registers.
+pub(crate) fn registers(netlist: &Netlist) -> impl Iterator<Item = String> {
+    let wires = netlist.wires().into_iter();
+    wires.filter_map(|(name, wire)| wire.attributes.contains_key("init").then_some(name))
 }
 
 impl GoBoard {

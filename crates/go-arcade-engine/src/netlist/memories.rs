@@ -43,10 +43,12 @@ pub fn fill_in_written_order(module: &mut Module, fills: &Module, warnings: &mut
         if files.is_empty() || order.is_empty() {
             continue;
         }
+        // Older versions of Yosys do not say where a file is loaded.
+        let is_order_known = files.iter().all(|file| position(file) > Some((0, 0)));
         for file in files {
             let last_above = order
                 .iter()
-                .rposition(|other| position(other) <= position(file));
+                .rposition(|other| !is_order_known || position(other) <= position(file));
             order.insert(last_above.map_or(0, |place| place + 1), file);
         }
         let mut digits = Vec::from_iter(memory.text("INIT").chars().rev());
@@ -71,7 +73,14 @@ pub fn fill_in_written_order(module: &mut Module, fills: &Module, warnings: &mut
             }
         }
         let contents = String::from_iter(digits.into_iter().rev());
-        if contents.replace('x', "0") != memory.text("INIT").replace('x', "0") {
+        let differs = contents.replace('x', "0") != memory.text("INIT").replace('x', "0");
+        if differs && !is_order_known {
+            warnings.push(format!(
+                "`{}` is both assigned and loaded from a file, and this Yosys lets the \
+                 assignments win even if they come first",
+                path(name)
+            ));
+        } else if differs {
             warnings.push(format!(
                 "`{}` is assigned and then loaded from a file. The file wins here, as Verilog \
                  says, but Yosys would build the assigned values into the chip. Leave out the \

@@ -33,3 +33,14 @@ fn a_panic_stops_the_run_and_its_waveforms_have_fields_and_variants() {
         #180 b1101 ! sServe \" b10 # #33600000";
     assert_eq!(Vec::from_iter(vcd.split_whitespace()).join(" "), expected);
 }
+
+#[test]
+fn a_block_shows_its_registers() {
+    let folder = Folder::new().with("play", "0 press w");
+    let report = folder.json("probe --frames 1 --script ./play --show keys");
+    let shown = report["shown"]["keys"].as_str().unwrap();
+    assert!(
+        shown.starts_with("{ history: 29, last: 29, ps2_before: 1, "),
+        "{shown}"
+    );
+}
