@@ -59,6 +59,8 @@ struct Reader<'a, 'b> {
     supplied: Vec<(String, usize, bool)>,
     needs_cell_library: bool,
     has_long_loops: bool,
+    /// Wires with several drivers, or with a resistor.
+    has_shared_wires: bool,
     /// Loop variables that several `initial` blocks leave at different values, as selections.
     loop_variables: BTreeSet<String>,
 }
@@ -79,6 +81,7 @@ pub fn read(toolchain: Toolchain, sources: &mut Sources, top: &str) -> Result<Re
         supplied: Vec::new(),
         needs_cell_library: false,
         has_long_loops: false,
+        has_shared_wires: false,
         loop_variables: BTreeSet::new(),
     };
     let mut failures: Vec<Failure> = Vec::new();
@@ -90,7 +93,10 @@ pub fn read(toolchain: Toolchain, sources: &mut Sources, top: &str) -> Result<Re
     while let Some(dialect) = dialects.pop_front() {
         let failure = loop {
             match reader.run(dialect)? {
-                Ok(output) => return reader.collect(dialect, &output),
+                Ok(output) => match reader.collect(dialect, &output)? {
+                    Some(reading) => return Ok(reading),
+                    None => reader.has_shared_wires = true,
+                },
                 Err(failure) if !reader.grant(&failure)? => break failure,
                 Err(_) => {}
             }
@@ -217,10 +223,14 @@ impl Reader<'_, '_> {
         };
         let [buffered, contents, netlist] =
             ["buffered.json", "contents.json", "netlist.json"].map(output);
-        // In the copy, a buffer on every assignment keeps each driver of a wire apart. In the
-        // netlist, buffers keep an inout port apart from a constant `z` that is assigned to it.
+        // Without a buffer, `proc` lets a register read one driver of a wire in place of the wire.
+        let apart = match self.has_shared_wires {
+            true => "w:* w:$* %d",
+            false => "i:* o:* %i",
+        };
+        // In the copy, a buffer on every assignment keeps each driver of a wire apart.
         format!(
-            "hierarchy -top {top}; {CHECK}; {forget} insbuf i:* o:* %i; proc -noopt; {simplify} \
+            "hierarchy -top {top}; {CHECK}; {forget} insbuf {apart}; proc -noopt; {simplify} \
              design -push-copy; opt_expr t:$meminit*; delete t:$meminit*; insbuf; {FLATTEN}; \
              memory_collect; json -o {buffered} {top}; design -pop; \
              opt_expr -keepdc; {FLATTEN}; json -o {contents} {top}/t:$meminit* {top}/x:*; \
@@ -258,7 +268,8 @@ impl Reader<'_, '_> {
         Ok(false)
     }
 
-    fn collect(self, dialect: Dialect, output: &str) -> Result<Reading> {
+    /// `None` if the design turns out to have shared wires, and must be read again.
+    fn collect(&self, dialect: Dialect, output: &str) -> Result<Option<Reading>> {
         let all = &self.sources.all;
         let list = fs::read_to_string(self.work.join("opened.txt"))?;
         // Slang keeps no list, and checks memory files itself.
@@ -285,6 +296,9 @@ impl Reader<'_, '_> {
             .values()
             .flat_map(|wire| wire.attributes.keys());
         if shares_a_wire || attributes.any(|name| name == PULL_UP || name == PULL_DOWN) {
+            if dialect != Dialect::Slang && !self.has_shared_wires {
+                return Ok(None);
+            }
             memories::copy_contents(&module, &mut buffered);
             module = buffered;
         }
@@ -303,12 +317,12 @@ impl Reader<'_, '_> {
                 .into_iter()
                 .map(|(name, wire)| (format!("\\{name}"), wire)),
         );
-        Ok(Reading {
+        Ok(Some(Reading {
             module,
             warnings,
-            supplied: self.supplied,
+            supplied: self.supplied.clone(),
             opened,
-        })
+        }))
     }
 }
 

@@ -40,6 +40,16 @@ fn resistors_give_a_floating_wire_its_level() {
 }
 
 #[test]
+fn a_register_reads_a_shared_wire_and_not_one_of_its_drivers() {
+    let body = "tri1 [2:0] bus; reg [2:0] late = 0; assign out = late;
+                assign bus = n[1:0] == 1 ? 3'd2 : 3'bz, bus = n[1:0] == 2 ? 3'd4 : 3'bz;
+                reg awake = 1;
+                always @(posedge clk) awake <= 1;
+                always @(posedge clk or negedge awake) if (!awake) late <= 0; else late <= bus;";
+    assert_eq!(count("", body), [0, 7, 2, 4, 7, 7, 2, 4]);
+}
+
+#[test]
 fn one_statement_makes_several_cells() {
     let body = "wire [2:0] inverse, late; assign out = {late, inverse};
                 SB_LUT4 #(.LUT_INIT(16'h5555)) gates [2:0] (.O(inverse), .I0(n[2:0]), .I1(1'b0), .I2(1'b0), .I3(1'b0));
