@@ -173,9 +173,6 @@ fn add_waves(source: &Source, platforms: &[bool], module: &mut Module) -> Result
     add("right_column", |monster| monster.right_column);
     add("speed", |monster| monster.speed);
     add("health", |monster| monster.health);
-    for (kind, number) in KINDS.iter().zip(0..) {
-        module.add_constant("kind", kind, number);
-    }
     Ok(())
 }
 

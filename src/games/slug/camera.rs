@@ -1,77 +1,35 @@
 //! The view's way through the world, and the checkpoints that it has passed.
 
+use super::place::shift;
 use super::tuning::*;
 use crate::prelude::*;
 
-/// Pixels.
-const CHECKPOINT_SPACING: u64 = 256;
-
-/// Stops at the world's start, and wraps round at its end. At the start at power-on.
-#[derive(LogicBlock, Default)]
+/// Stops at the world's start, and wraps round at its end.
+#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Camera {
-    pub clock: Signal<In, Clock>,
-    /// Go to the start.
-    pub restart: Signal<In, Bit>,
-    /// High for one clock a frame.
-    pub tick: Signal<In, Bit>,
-    /// Move by a stride, if the hero is too far to one side.
-    pub follow: Signal<In, Bit>,
-    /// Where the hero is on the screen.
-    pub hero_x: Signal<In, Bits<9>>,
-    /// A wave is alive, so stay.
-    pub held: Signal<In, Bit>,
     /// The world's x at the screen's left edge.
-    pub left: Signal<Out, Bits<11>>,
-    /// The furthest checkpoint reached, or 0.
-    pub checkpoint: Signal<Out, Bits<3>>,
-    /// It is moving by a stride.
-    pub scrolled: Signal<Out, Bit>,
-    /// With `scrolled`: towards the start.
-    pub backwards: Signal<Out, Bit>,
-    /// It has reached a new checkpoint since the last `tick`.
-    pub arrived: Signal<Out, Bit>,
-    x: DFF<Bits<11>>,
-    reached: DFF<Bits<3>>,
-    just_arrived: DFF<Bit>,
-    forwards: Signal<Local, Bit>,
-    step: Signal<Local, Bits<11>>,
+    pub x: Bits<11>,
+    /// The furthest checkpoint reached.
+    pub checkpoint: Bits<3>,
+    /// It has reached that in this frame.
+    pub arrived: bool,
 }
 
-impl Logic for Camera {
-    #[hdl_gen]
-    fn update(&mut self) {
-        dff_setup!(self, clock, x, reached, just_arrived);
-        self.left.next = self.x.q.val();
-        self.checkpoint.next = self.reached.q.val();
-        self.arrived.next = self.just_arrived.q.val();
-
-        self.forwards.next = self.hero_x.val() >= FOLLOW_RIGHT_X;
-        self.backwards.next = self.hero_x.val() < FOLLOW_LEFT_X;
-        self.scrolled.next = self.follow.val()
-            && !self.held.val()
-            && !self.arrived.val()
-            && (self.forwards.val() || self.backwards.val() && self.x.q.val().any());
-        self.step.next = if self.backwards.val() {
-            (2048 - RUN_SPEED).into()
-        } else {
-            RUN_SPEED.into()
-        };
-        if self.scrolled.val() {
-            self.x.d.next = self.x.q.val() + self.step.val();
-            if !self.backwards.val()
-                && self.x.q.val().get_bits::<3>(8) == self.reached.q.val()
-                && self.x.q.val().get_bits::<8>(0) == CHECKPOINT_SPACING - RUN_SPEED
-            {
-                self.reached.d.next = self.reached.q.val() + 1;
-                self.just_arrived.d.next = true;
-            }
+#[hdl_gen]
+impl Camera {
+    /// Moves by a stride if the hero is too far to one side, who then moves back across the screen.
+    pub fn follow(&mut self, hero_x: &mut Bits<9>) {
+        let onwards = *hero_x >= FOLLOW_RIGHT_X;
+        let backwards = *hero_x < FOLLOW_LEFT_X && self.x != 0;
+        if self.arrived || !onwards && !backwards {
+            return;
         }
-        if self.tick.val() {
-            self.just_arrived.d.next = false;
+        let is_at_the_front = (self.x / CHECKPOINT_PX) as Bits<3> == self.checkpoint;
+        if onwards && is_at_the_front && self.x % CHECKPOINT_PX == CHECKPOINT_PX - RUN_SPEED {
+            self.checkpoint += 1;
+            self.arrived = true;
         }
-        if self.restart.val() {
-            self.x.d.next = 0.into();
-            self.reached.d.next = 0.into();
-        }
+        shift(&mut self.x, onwards, RUN_SPEED);
+        shift(hero_x, !onwards, RUN_SPEED);
     }
 }

@@ -10,16 +10,16 @@
 //! | 12-13 | The soldier, or the tank's rear |
 //! | 14-15 | The weapon, or the tank's front |
 
-use super::Phase;
-use super::art::{sprite, sprite_palette};
-use super::hero::HeroState;
-use super::monster::{Kind, MonsterState};
-use super::place::Place;
-use super::weapons::Attack;
+use super::art::{sprite, sprite_palette as palette};
+use super::battle::{Battle, Phase};
+use super::monster::{Kind, Monster};
+use super::tuning::PIECE_PX;
 use crate::prelude::*;
 
-const ROCKET_SPRITE: u64 = 10;
-const ACID_SPRITE: u64 = 11;
+const QUEENS_RIGHT: u64 = 8;
+const ROCKET: u64 = 10;
+const ACID: u64 = 11;
+const HEROS_FRONT: u64 = 14;
 
 /// Where a part is, from its owner's middle and in the way that it faces.
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
@@ -30,184 +30,167 @@ enum Side {
     FarAhead,
 }
 
-/// How a part looks.
+/// How a part looks. Everything is drawn facing to the right.
 #[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
 struct Look {
-    visible: Bit,
+    visible: bool,
     frame: Bits<5>,
     palette: Bits<3>,
     side: Side,
 }
 
-/// Answers at once.
-#[derive(LogicBlock, Default)]
-pub struct Cast {
-    /// The sprite being asked about.
-    pub number: Signal<In, Bits<4>>,
-    /// Counts frames.
-    pub frames: Signal<In, Bits<8>>,
-    /// The hero is a tank once the game is won, and gone once it is lost.
-    pub phase: Signal<In, Phase>,
-    /// The hero.
-    pub hero: Signal<In, HeroState>,
-    /// What the weapons are doing.
-    pub attack: Signal<In, Attack>,
-    /// The monster that this sprite belongs to, if it belongs to one.
-    pub monster: Signal<In, MonsterState>,
-    /// Where the acid is.
-    pub acid: Signal<In, Place>,
-    /// It is in the air.
-    pub acid_flying: Signal<In, Bit>,
-    /// The answer.
-    pub sprite: Signal<Out, Sprite>,
-    owner: Signal<Local, Place>,
-    shown: Signal<Local, Look>,
-    upper: Signal<Local, Bit>,
-    front: Signal<Local, Bit>,
-    beat: Signal<Local, Bit>,
-    hero_look: Signal<Local, Look>,
-    monster_look: Signal<Local, Look>,
-    offset: Signal<Local, Bits<9>>,
+/// Off for `FRAMES` frames, and then on for as many.
+#[hdl_gen]
+pub fn blinks<const FRAMES: u64>(frames: Bits<8>) -> bool {
+    frames / FRAMES % 2 == 1
 }
 
-impl Logic for Cast {
-    #[hdl_gen]
-    fn update(&mut self) {
-        self.upper.next = self.number.val().get_bit(0) && self.number.val() != ACID_SPRITE;
-        self.front.next = self.number.val().get_bit(1);
-        self.beat.next = self.frames.val().get_bit(3);
+/// One of two frames that follow each other.
+#[hdl_gen]
+fn either(first: Bits<5>, is_second: bool) -> Bits<5> {
+    if is_second { first + 1 } else { first }
+}
 
-        // The hero.
-        self.hero_look.next = Look {
-            visible: self.phase.val() != Phase::Lost
-                && !(self.hero.val().safe && self.frames.val().get_bit(2)),
-            frame: sprite::STAND.into(),
-            palette: sprite_palette::STAND.into(),
+#[hdl_gen]
+impl Battle {
+    /// Sprite `number`. If that shows a monster, it is the one last fetched, and of this `kind`.
+    pub fn sprite(self, number: Bits<4>, kind: Kind, frames: Bits<8>) -> Sprite {
+        let is_upper = number % 2 == 1 && number != ACID;
+        let (look, owner) = match number {
+            0..ROCKET => {
+                let (mut place, is_right) = (self.monster.place(), number >= QUEENS_RIGHT);
+                // The queen's halves are mirror images.
+                if kind == Kind::Queen {
+                    place.rightward = is_right;
+                }
+                (self.monster.look(kind, is_upper, is_right, frames), place)
+            }
+            ROCKET => {
+                let visible = self.weapons.fuel.is_running();
+                let look = Look {
+                    visible,
+                    frame: sprite::ROCKET,
+                    palette: palette::ROCKET,
+                    side: Side::Middle,
+                };
+                (look, self.weapons.rocket)
+            }
+            ACID => {
+                let visible = self.acid.flying;
+                let look = Look {
+                    visible,
+                    frame: sprite::EXPLOSION,
+                    palette: palette::QUEEN,
+                    side: Side::Middle,
+                };
+                (look, self.acid.place())
+            }
+            _ => (
+                self.heros_look(is_upper, number >= HEROS_FRONT, frames),
+                self.hero.place(),
+            ),
+        };
+        let to_left_edge: Signed<9> = match (look.side, owner.rightward) {
+            (Side::Middle, _) => -8,
+            (Side::Ahead, true) | (Side::Behind, false) => 0,
+            (Side::Ahead, false) | (Side::Behind, true) => -16,
+            (Side::FarAhead, true) => 4,
+            (Side::FarAhead, false) => -20,
+        };
+        Sprite {
+            visible: look.visible,
+            left: owner.x + to_left_edge as Bits<9>,
+            bottom: if is_upper {
+                owner.y - PIECE_PX
+            } else {
+                owner.y
+            },
+            frame: look.frame as Bits<6>,
+            palette: look.palette,
+            flip_x: !owner.rightward,
+            flip_y: false,
+        }
+    }
+
+    fn heros_look(self, is_upper: bool, is_front: bool, frames: Bits<8>) -> Look {
+        let Self { hero, weapons, .. } = self;
+        let flickers = blinks::<4>(frames);
+        let mut look = Look {
+            visible: self.phase != Phase::Lost && !(hero.safety.is_running() && flickers),
+            frame: sprite::STAND,
+            palette: palette::STAND,
             side: Side::Middle,
         };
-        if self.phase.val() == Phase::Won {
-            self.hero_look.next.side = if self.front.val() {
+        if self.phase == Phase::Won {
+            look.side = if is_front { Side::Ahead } else { Side::Behind };
+            look.frame = match (is_upper, hero.running && flickers) {
+                (true, _) => either(sprite::TURRET, is_front),
+                (_, true) => either(sprite::TRACKS + 2, is_front),
+                _ => either(sprite::TRACKS, is_front),
+            };
+        } else if is_front {
+            look.visible &= !is_upper;
+            look.palette = palette::LAUNCHER;
+            (look.side, look.frame) = if weapons.is_striking() {
+                (
+                    Side::FarAhead,
+                    either(sprite::BLADE, weapons.is_following_through()),
+                )
+            } else {
+                (
+                    Side::Ahead,
+                    either(sprite::LAUNCHER, weapons.is_attacking()),
+                )
+            };
+        } else if is_upper {
+            look.frame = either(sprite::HEAD, weapons.is_attacking() || hero.knocked);
+        } else if !hero.height.standing {
+            look.frame = sprite::JUMP;
+        } else if hero.running {
+            look.frame = (frames / 4 % 4) as Bits<5> + sprite::RUN;
+        }
+        look
+    }
+}
+
+#[hdl_gen]
+impl Monster {
+    fn look(self, kind: Kind, is_upper: bool, is_right: bool, frames: Bits<8>) -> Look {
+        let (steps, flickers) = (blinks::<8>(frames), blinks::<4>(frames));
+        let mut look = Look {
+            visible: self.is_present()
+                && (kind.is_tall() || !is_upper)
+                && (kind == Kind::Queen || !is_right),
+            frame: match (kind, is_upper) {
+                (Kind::Crawler, _) => either(sprite::CRAWLER, steps),
+                (Kind::Wasp, _) => either(sprite::WASP, flickers),
+                (Kind::Hopper, true) => sprite::HOPPER_HEAD,
+                (Kind::Hopper, false) => either(sprite::HOPPER, steps || !self.height.standing),
+                (Kind::Queen, true) => sprite::QUEEN_HEAD,
+                (Kind::Queen, false) => either(sprite::QUEEN, steps != is_right),
+            },
+            palette: if kind.is_tall() {
+                palette::HOPPER
+            } else {
+                palette::CRAWLER
+            },
+            side: if kind == Kind::Queen {
                 Side::Ahead
             } else {
-                Side::Behind
-            };
-            self.hero_look.next.frame = if self.upper.val() {
-                bits::<5>(sprite::TURRET) + self.front.val()
-            } else if self.hero.val().running && self.frames.val().get_bit(2) {
-                bits::<5>(sprite::TRACKS + 2) + self.front.val()
-            } else {
-                bits::<5>(sprite::TRACKS) + self.front.val()
-            };
-        } else if self.front.val() {
-            self.hero_look.next.visible = self.hero_look.val().visible && !self.upper.val();
-            self.hero_look.next.palette = sprite_palette::LAUNCHER.into();
-            if self.attack.val().striking {
-                self.hero_look.next.side = Side::FarAhead;
-                self.hero_look.next.frame =
-                    bits::<5>(sprite::BLADE) + self.attack.val().following_through;
-            } else {
-                self.hero_look.next.side = Side::Ahead;
-                self.hero_look.next.frame = bits::<5>(sprite::LAUNCHER) + self.attack.val().firing;
-            }
-        } else if self.upper.val() {
-            self.hero_look.next.frame = bits::<5>(sprite::HEAD)
-                + (self.attack.val().striking
-                    || self.attack.val().firing
-                    || self.hero.val().knocked);
-        } else if !self.hero.val().standing {
-            self.hero_look.next.frame = sprite::JUMP.into();
-        } else if self.hero.val().running {
-            self.hero_look.next.frame =
-                bit_cast::<5, 2>(self.frames.val().get_bits::<2>(2)) + sprite::RUN;
-        }
-
-        // A monster.
-        self.monster_look.next = Look {
-            visible: self.monster.val().alive || self.monster.val().hurt,
-            frame: match (self.monster.val().kind, self.upper.val()) {
-                (Kind::Crawler, _) => bits::<5>(sprite::CRAWLER) + self.beat.val(),
-                (Kind::Wasp, _) => bits::<5>(sprite::WASP) + self.frames.val().get_bit(2),
-                (Kind::Hopper, true) => sprite::HOPPER_HEAD.into(),
-                (Kind::Hopper, false) => {
-                    bits::<5>(sprite::HOPPER) + (self.beat.val() || !self.monster.val().standing)
-                }
-                (Kind::Queen, true) => sprite::QUEEN_HEAD.into(),
-                (Kind::Queen, false) => {
-                    bits::<5>(sprite::QUEEN) + (self.beat.val() != self.number.val().get_bit(3))
-                }
+                Side::Middle
             },
-            palette: sprite_palette::HOPPER.into(),
-            side: Side::Ahead,
         };
-        if self.monster.val().kind != Kind::Queen {
-            self.monster_look.next.side = Side::Middle;
-            self.monster_look.next.visible =
-                self.monster_look.val().visible && self.number.val() < 8;
-        }
-        if matches!(self.monster.val().kind, Kind::Crawler | Kind::Wasp) {
-            self.monster_look.next.palette = sprite_palette::CRAWLER.into();
-            self.monster_look.next.visible = self.monster_look.val().visible && !self.upper.val();
-        }
-        if !self.monster.val().alive {
-            self.monster_look.next.palette = sprite_palette::EXPLOSION.into();
-            self.monster_look.next.frame = match self.monster.val().stage.to_u64() {
-                0 | 1 => sprite::EXPLOSION.into(),
-                2 => (sprite::EXPLOSION + 1).into(),
-                _ => (sprite::EXPLOSION + 2).into(),
+        if !self.is_alive() {
+            // The explosion grows as its hop slows.
+            look.palette = palette::EXPLOSION;
+            look.frame = match self.height.speed {
+                -4.. => sprite::EXPLOSION + 2,
+                -8.. => sprite::EXPLOSION + 1,
+                _ => sprite::EXPLOSION,
             };
-        } else if self.monster.val().hurt && self.frames.val().get_bit(2) {
-            self.monster_look.next.palette = sprite_palette::LAUNCHER.into();
+        } else if self.hurt && flickers {
+            look.palette = palette::LAUNCHER;
         }
-
-        match self.number.val().to_u64() {
-            0..ROCKET_SPRITE => {
-                self.shown.next = self.monster_look.val();
-                self.owner.next = self.monster.val().place;
-                // The queen's halves are mirror images.
-                if self.monster.val().kind == Kind::Queen {
-                    self.owner.next.rightward = self.number.val().get_bit(3);
-                }
-            }
-            ROCKET_SPRITE => {
-                self.shown.next = Look {
-                    visible: self.attack.val().flying,
-                    frame: sprite::ROCKET.into(),
-                    palette: sprite_palette::ROCKET.into(),
-                    side: Side::Middle,
-                };
-                self.owner.next = self.attack.val().rocket;
-            }
-            ACID_SPRITE => {
-                self.shown.next = Look {
-                    visible: self.acid_flying.val(),
-                    frame: sprite::EXPLOSION.into(),
-                    palette: sprite_palette::QUEEN.into(),
-                    side: Side::Middle,
-                };
-                self.owner.next = self.acid.val();
-            }
-            _ => {
-                self.shown.next = self.hero_look.val();
-                self.owner.next = self.hero.val().place;
-            }
-        }
-
-        // Everything is drawn facing to the right.
-        self.offset.next = match (self.shown.val().side, self.owner.val().rightward) {
-            (Side::Middle, _) => (512 - 8).into(),
-            (Side::Ahead, true) | (Side::Behind, false) => 0.into(),
-            (Side::Ahead, false) | (Side::Behind, true) => (512 - 16).into(),
-            (Side::FarAhead, true) => 4.into(),
-            (Side::FarAhead, false) => (512 - 20).into(),
-        };
-        self.sprite.next = Sprite {
-            visible: self.shown.val().visible,
-            left: self.owner.val().x + self.offset.val(),
-            bottom: self.owner.val().y - if self.upper.val() { 16 } else { 0 },
-            frame: bit_cast::<6, 5>(self.shown.val().frame),
-            palette: self.shown.val().palette,
-            flip_x: !self.owner.val().rightward,
-            flip_y: false,
-        };
+        look
     }
 }

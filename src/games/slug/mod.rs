@@ -1,228 +1,164 @@
 //! Bug Storm: a run-and-gun through six waves of giant insects.
 //!
-//! The numbers to change are in `tuning.rs`. The world, the waves, the pictures and the sounds are
-//! in `assets/slug/`.
+//! The numbers to change are in `tuning.rs`, and the rules start in `battle.rs`. The world, the
+//! waves, the pictures and the sounds are in `assets/slug/`.
 
 mod acid;
+mod battle;
 mod camera;
 mod cast;
-mod contact;
-mod gravity;
 mod hero;
 mod monster;
 mod place;
 mod roster;
 mod scenery;
-mod score;
-mod timer;
+#[cfg(test)]
+mod tests;
 pub mod tuning;
-mod wave;
 mod weapons;
 
-use self::acid::Acid;
-use self::camera::Camera;
-use self::cast::Cast;
-use self::hero::Hero;
-use self::scenery::Scenery;
-use self::score::Score;
-use self::tuning::*;
-use self::wave::Wave;
-use self::weapons::Weapons;
+use self::battle::{Battle, Phase, Stage, Step};
+use self::monster::Orders;
+use self::roster::Address;
+use self::scenery::{Scenery, piece_address};
 use crate::prelude::*;
 
 game!(Slug, "slug");
 
-#[derive(LogicState, Clone, Copy, Debug, PartialEq)]
-enum Phase {
-    Title,
-    Mission,
-    Lost,
-    /// The hero is a tank, and may drive round the world in peace.
-    Won,
-}
+/// The console asks about a sprite for this long.
+const CLOCKS_A_SPRITE: u64 = 32;
 
 /// The whole game. It shows its cover at power-on.
-///
-/// ```text
-/// tick      +1       +2            +3      +4             the next line
-/// controls  stride   land, follow  follow  acid, recount  the monsters' turns
-/// ```
-///
-/// The view follows twice a frame, so it catches up with a hero who has run ahead.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock)]
 pub struct Slug {
     pub clock: Signal<In, Clock>,
     pub port: GamePort,
-    phase: DFF<Phase>,
-    since_tick: DFF<Bits<4>>,
-    sound: DFF<Bits<5>>,
-    hero: Hero,
-    weapons: Weapons,
-    camera: Camera,
-    wave: Wave,
-    acid: Acid,
-    score: Score,
-    scenery: Scenery,
-    cast: Cast,
-    on_title: Signal<Local, Bit>,
-    on_mission: Signal<Local, Bit>,
-    in_control: Signal<Local, Bit>,
-    splashed: Signal<Local, Bit>,
-    start: Signal<Local, Bit>,
-    health: Signal<Local, Bits<3>>,
+    battle: DFF<Battle>,
+    scenery: DFF<Scenery>,
+    #[init(BlockRam::new(roster::words()))]
+    roster: BlockRam<Bits<16>, 8>,
+    #[init(BlockRom::new(art::WORLD.iter().copied().map(bits)))]
+    world: BlockRom<Bits<4>, 10>,
 }
 
 impl Logic for Slug {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, phase, since_tick, sound);
-        clock!(
-            self, clock, hero, weapons, camera, wave, acid, score, scenery
-        );
-        self.since_tick.d.next =
-            (self.since_tick.q.val() << 1).replace_bit(0, self.port.tick.val());
-        self.on_title.next = self.phase.q.val() == Phase::Title;
-        self.on_mission.next = self.phase.q.val() == Phase::Mission;
-        self.in_control.next = matches!(self.phase.q.val(), Phase::Mission | Phase::Won);
-        self.health.next = self.hero.state.val().health;
+        dff_setup!(self, clock, battle, scenery);
+        clock!(self, clock, roster, world);
+        self.play();
+        self.draw();
+    }
+}
 
-        // The hero.
-        self.hero.restart.next = self.on_title.val();
-        self.hero.tick.next = self.port.tick.val() && self.in_control.val();
-        self.hero.left.next = self.port.controls.val().left;
-        self.hero.right.next = self.port.controls.val().right;
-        self.hero.jump.next = self.port.controls.val().up || self.port.keys.val().space;
-        self.hero.stride.next = self.since_tick.q.val().get_bit(0) && self.in_control.val();
-        self.hero.land.next = self.since_tick.q.val().get_bit(1);
-        self.hero.platform.next = self.scenery.platform.val();
-        self.hero.scrolled.next = self.camera.scrolled.val();
-        self.hero.scrolled_back.next = self.camera.backwards.val();
-        self.splashed.next = self.since_tick.q.val().get_bit(3) && self.acid.touching.val();
-        self.hero.touched.next =
-            (self.wave.touched.val() || self.splashed.val()) && self.health.val().any();
-        self.hero.touched_on_right.next = if self.splashed.val() {
-            !self.acid.place.val().rightward
-        } else {
-            self.wave.on_right.val()
+#[hdl_gen]
+impl Slug {
+    /// Each sprite's monster is fetched as the console asks about it. Once a frame, in the
+    /// blanking, each monster goes on to take its turn.
+    fn play(&mut self) {
+        let (now, beam) = (self.battle.q.val(), self.port.beam.val());
+        let (clock, slot) = (
+            beam.line_clock % CLOCKS_A_SPRITE,
+            (beam.sprite / 2) as Bits<2>,
+        );
+        let has_turn =
+            now.stage == Stage::Turns && beam.sprite % 2 == 0 && now.phase != Phase::Title;
+        let step = match clock {
+            1 => Step::LoadHeight,
+            2 => Step::LoadTrack,
+            _ if !has_turn => Step::Rest,
+            3 => Step::MeasureRocket,
+            4 => Step::Rocket,
+            5 => Step::Think,
+            6 => Step::Fight,
+            7 => Step::Stride,
+            8 => Step::Land,
+            10 => Step::StoreHeight,
+            11 => Step::StoreTrack,
+            _ => Step::Rest,
         };
 
-        self.weapons.tick.next = self.port.tick.val();
-        self.weapons.armed.next = self.in_control.val() && !self.hero.state.val().knocked;
-        self.weapons.strike.next = self.port.keys.val().j && self.on_mission.val();
-        self.weapons.fire.next = self.port.keys.val().k;
-        self.weapons.either.next = self.port.controls.val().down;
-        self.weapons.in_reach.next = self.wave.in_reach.val();
-        self.weapons.hero.next = self.hero.state.val().place;
-        self.weapons.spent.next = self.wave.shot.val() || self.on_title.val();
-
-        // The view and the waves.
-        self.camera.restart.next = self.on_title.val();
-        self.camera.tick.next = self.port.tick.val();
-        self.camera.follow.next =
-            self.since_tick.q.val().get_bits::<2>(1).any() && self.in_control.val();
-        self.camera.hero_x.next = self.hero.state.val().place.x;
-        self.camera.held.next = self.wave.alive.val();
-
-        self.wave.beam.next = self.port.beam.val();
-        self.wave.frames.next = self.port.frames.val();
-        self.wave.checkpoint.next = self.camera.checkpoint.val();
-        self.wave.arriving.next = self.camera.arrived.val() && self.on_mission.val();
-        self.wave.posing.next = self.on_title.val();
-        self.wave.recount.next = self.since_tick.q.val().get_bit(3);
-        self.wave.hero.next = self.hero.state.val().place;
-        self.wave.attack.next = self.weapons.attack.val();
-
-        self.acid.tick.next = self.port.tick.val();
-        self.acid.dry_up.next = !self.wave.alive.val() || !self.on_mission.val();
-        self.acid.spit.next = self.wave.spit.val() && self.on_mission.val();
-        self.acid.queen.next = self.wave.shown.val().place;
-        self.acid.hero.next = self.hero.state.val().place;
-
-        self.score.clear.next = self.on_title.val();
-        self.score.kill.next = self.wave.killed.val();
-
-        // Of two sounds that start on one clock, the later line is heard.
-        self.port.sound.next = self.sound.q.val();
-        self.sound.d.next = 0.into();
-        if self.hero.jumped.val() {
-            self.sound.d.next = art::sound::JUMP.into();
+        let mut battle = now;
+        battle.sound = 0;
+        if self.port.tick.val() {
+            battle.obey(self.port.controls.val(), self.port.keys.val());
+        } else if matches!(now.stage, Stage::Drawing | Stage::Wait | Stage::Turns) {
+            battle.take_turn(
+                step,
+                self.roster.read_data.val(),
+                slot,
+                self.port.frames.val(),
+            );
+        } else {
+            battle.move_hero(self.scenery.q.val().has_platform);
         }
-        if self.weapons.struck.val() {
-            self.sound.d.next = art::sound::STRIKE.into();
-        }
-        if self.weapons.fired.val() {
-            self.sound.d.next = art::sound::SHOT.into();
-        }
-        if self.acid.spat.val() {
-            self.sound.d.next = art::sound::SPIT.into();
-        }
-        if self.wave.wounded.val() {
-            self.sound.d.next = art::sound::HIT.into();
-        }
-        if self.wave.killed.val() {
-            self.sound.d.next = art::sound::KILL.into();
-        }
-        if self.hero.hurt.val() {
-            self.sound.d.next = art::sound::HURT.into();
-        }
-
-        // The flow.
-        self.start.next = self.port.tick.val() && self.port.controls.val().start;
-        match self.phase.q.val() {
-            Phase::Title if self.start.val() => self.phase.d.next = Phase::Mission,
-            Phase::Mission if self.health.val() == 0 && !self.hero.state.val().knocked => {
-                self.phase.d.next = Phase::Lost;
-                self.sound.d.next = art::sound::LOST.into();
-            }
-            Phase::Mission if self.camera.checkpoint.val() == LAST_CHECKPOINT => {
-                self.phase.d.next = Phase::Won;
-                self.sound.d.next = art::sound::WON.into();
-            }
-            Phase::Lost if self.start.val() => self.phase.d.next = Phase::Title,
-            // SW3 drives the tank, so of the two ways to start only Enter leaves.
-            Phase::Won if self.start.val() && !self.port.controls.val().sw3 => {
-                self.phase.d.next = Phase::Title;
-            }
-            _ => {}
+        battle.stage = if self.port.tick.val() {
+            Stage::Stride
+        } else {
+            now.stage.after(beam.sprite)
+        };
+        if now.phase == Phase::Title {
+            battle.restart();
         }
         if self.port.reset.val() {
-            self.phase.d.next = Phase::Title;
+            battle.phase = Phase::Title;
         }
+        self.battle.d.next = battle;
 
-        // The picture.
-        self.scenery.beam.next = self.port.beam.val();
-        self.scenery.column.next = self.port.column.val();
-        self.scenery.field.next = self.port.field.val();
-        self.scenery.phase.next = self.phase.q.val();
-        self.scenery.urging.next = !self.wave.alive.val() && self.port.frames.val().get_bit(4);
-        self.scenery.camera.next = self.camera.left.val();
-        self.scenery.checkpoint.next = self.camera.checkpoint.val();
-        self.scenery.hero_x.next = self.hero.state.val().place.x;
-        self.scenery.health.next = self.health.val();
-        self.scenery.tens.next = self.score.tens.val();
-        self.scenery.units.next = self.score.units.val();
-        self.port.view.next = self.scenery.view.val();
-        self.port.tile.next = self.scenery.tile.val();
+        let word = match clock {
+            0 => roster::HEIGHT,
+            1 => roster::TRACK,
+            _ => roster::ORDERS,
+        };
+        let read = Address {
+            word: word as Bits<2>,
+            fresh: now.is_wave_fresh(),
+            slot,
+            checkpoint: now.camera.checkpoint,
+        };
+        let mut write = Address {
+            word: roster::HEIGHT,
+            fresh: false,
+            ..read
+        };
+        self.roster.write_data.next = now.monster.height_word();
+        if clock % 2 == 1 {
+            write.word = roster::TRACK;
+            self.roster.write_data.next = now.monster.track_word();
+        }
+        self.roster.read_address.next = read.into();
+        self.roster.write_address.next = write.into();
+        self.roster.write_enable.next = matches!(step, Step::StoreHeight | Step::StoreTrack);
+    }
 
-        self.cast.number.next = self.port.beam.val().sprite;
-        self.cast.frames.next = self.port.frames.val();
-        self.cast.phase.next = self.phase.q.val();
-        self.cast.hero.next = self.hero.state.val();
-        self.cast.attack.next = self.weapons.attack.val();
-        self.cast.acid.next = self.acid.place.val();
-        self.cast.acid_flying.next = self.acid.flying.val();
-        self.cast.monster.next = self.wave.shown.val();
-        self.port.sprite.next = self.cast.sprite.val();
-
-        self.port.panel.next = Panel::default();
-        self.port.panel.next.left_digit = self.score.tens.val();
-        self.port.panel.next.right_digit = self.score.units.val();
-        self.port.panel.next.leds = match self.health.val().to_u64() {
-            0 => 0b0000.into(),
-            1 | 2 => 0b0001.into(),
-            3 | 4 => 0b0011.into(),
-            5 | 6 => 0b0111.into(),
-            _ => 0b1111.into(),
+    fn draw(&mut self) {
+        let (battle, scenery) = (self.battle.q.val(), self.scenery.q.val());
+        let (beam, column, frames) = (
+            self.port.beam.val(),
+            self.port.column.val(),
+            self.port.frames.val(),
+        );
+        let (piece, kind) = (
+            self.world.data.val(),
+            Orders::from_word(self.roster.read_data.val()).kind,
+        );
+        self.world.address.next = piece_address(beam.row, column);
+        self.scenery.d.next.follow(beam, piece, battle);
+        self.port.view.next = scenery.view(beam.row, battle, frames);
+        self.port.tile.next = scenery.tile(beam.row, column, self.port.field.val(), piece, battle);
+        self.port.sprite.next = battle.sprite(beam.sprite, kind, frames);
+        self.port.sound.next = battle.sound;
+        self.port.panel.next = Panel {
+            left_digit: battle.kills.digit(1),
+            right_digit: battle.kills.digit(0),
+            leds: match battle.hero.health {
+                0 => 0b0000,
+                1 | 2 => 0b0001,
+                3 | 4 => 0b0011,
+                5 | 6 => 0b0111,
+                _ => 0b1111,
+            },
+            launch: 0,
         };
     }
 }

@@ -1,9 +1,11 @@
-//! How a monster behaves. There is one of this block, and every monster takes a turn in it.
+//! How a monster behaves.
 
-use super::art;
-use super::gravity::{Gravity, Height};
-use super::place::Place;
+use super::place::{Height, Place, shift};
+use super::tuning::*;
 use crate::prelude::*;
+
+/// A monster's x is kept in quarter pixels.
+pub const QUARTERS: u64 = 4;
 
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -13,154 +15,114 @@ pub enum Kind {
     Wasp,
     /// Chases and jumps.
     Hopper,
-    /// A hopper twice as wide.
+    /// A hopper twice as wide, who spits.
     Queen,
 }
 
-/// What the rest of the game knows about a monster.
+#[hdl_gen]
+impl Kind {
+    /// The tall ones chase, and the others patrol.
+    pub fn is_tall(self) -> bool {
+        matches!(self, Self::Hopper | Self::Queen)
+    }
+}
+
+/// What `waves.txt` says of a monster, and never changes.
 #[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
-pub struct MonsterState {
-    pub place: Place,
+pub struct Orders {
+    /// It stops on entering this column of pieces,
+    pub left_column: Bits<5>,
+    /// or this one.
+    pub right_column: Bits<5>,
+    /// Quarter pixels a frame.
+    pub speed: Bits<3>,
+    /// Its floor is at the platforms' height.
+    pub high: bool,
     pub kind: Kind,
-    /// It has health left.
-    pub alive: Bit,
-    /// It is flying backwards from a wound or, with no health left, exploding.
-    pub hurt: Bit,
-    /// It is on its floor.
-    pub standing: Bit,
-    /// How far an explosion has got; the last stage is 3.
-    pub stage: Bits<2>,
 }
 
-/// Each input takes effect on the next clock. `roster.rs` gives the layout of the words.
-#[derive(LogicBlock, Default)]
+#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Monster {
-    pub clock: Signal<In, Clock>,
-    /// The word being loaded, and from then on the monster's orders.
-    pub word: Signal<In, Bits<16>>,
-    /// Take `word` as the height.
-    pub load_height: Signal<In, Bit>,
-    /// Take `word` as the track.
-    pub load_track: Signal<In, Bit>,
-    /// Lose a point of health.
-    pub wound: Signal<In, Bit>,
-    /// Choose which way to go.
-    pub think: Signal<In, Bit>,
-    /// With `think`: where the hero is.
-    pub hero_on_right: Signal<In, Bit>,
-    /// With `think`: a chaser should jump.
-    pub restless: Signal<In, Bit>,
-    /// Move by one frame.
-    pub stride: Signal<In, Bit>,
-    /// Come to rest on its floor.
-    pub land: Signal<In, Bit>,
-    /// The monster now.
-    pub state: Signal<Out, MonsterState>,
-    /// Its height, to be stored.
-    pub height_word: Signal<Out, Bits<16>>,
-    /// Its track, to be stored.
-    pub track_word: Signal<Out, Bits<16>>,
+    pub height: Height,
+    /// It is flying backwards from a wound or, with no health left, exploding.
+    /// Nothing wounds it meanwhile.
+    pub hurt: bool,
     /// In quarter pixels.
-    x: DFF<Bits<11>>,
-    rightward: DFF<Bit>,
-    health: DFF<Bits<4>>,
-    hurt: DFF<Bit>,
-    at_limit: DFF<Bit>,
-    gravity: Gravity,
-    chases: Signal<Local, Bit>,
-    moving_right: Signal<Local, Bit>,
-    step: Signal<Local, Bits<11>>,
+    pub x: Bits<11>,
+    pub rightward: bool,
+    pub health: Bits<4>,
 }
 
-impl Logic for Monster {
-    #[hdl_gen]
-    fn update(&mut self) {
-        dff_setup!(self, clock, x, rightward, health, hurt, at_limit);
-        clock!(self, clock, gravity);
-        self.state.next = MonsterState {
-            place: Place {
-                x: self.x.q.val().get_bits::<9>(2),
-                y: self.gravity.height.val().y,
-                rightward: self.rightward.q.val(),
-            },
-            kind: match self.word.val().get_bits::<2>(14).to_u64() {
-                art::kind::CRAWLER => Kind::Crawler,
-                art::kind::WASP => Kind::Wasp,
-                art::kind::HOPPER => Kind::Hopper,
-                _ => Kind::Queen,
-            },
-            alive: self.health.q.val().any(),
-            hurt: self.hurt.q.val(),
-            standing: self.gravity.height.val().standing,
-            stage: self.gravity.height.val().speed.get_bits::<2>(2),
+#[hdl_gen]
+impl Monster {
+    pub fn place(self) -> Place {
+        Place {
+            x: (self.x / QUARTERS) as Bits<9>,
+            y: self.height.y,
+            rightward: self.rightward,
+        }
+    }
+
+    pub fn is_alive(self) -> bool {
+        self.health != 0
+    }
+
+    /// It is there, if only as an explosion.
+    pub fn is_present(self) -> bool {
+        self.is_alive() || self.hurt
+    }
+
+    /// Chooses which way to go. At the end of its range a patrol turns round, and a chaser waits.
+    pub fn think(&mut self, orders: Orders, hero_is_right: bool, is_restless: bool) {
+        if !self.height.standing {
+            return;
+        }
+        if orders.kind.is_tall() {
+            self.rightward = hero_is_right;
+            if is_restless && !self.hurt {
+                self.height.leap::<JUMP_SPEED>();
+            }
+        } else if self.is_at_limit(orders) {
+            self.rightward = !self.rightward;
+        }
+    }
+
+    /// True if that killed it.
+    pub fn wound(&mut self) -> bool {
+        let is_fatal = self.health == 1;
+        self.health -= 1;
+        self.hurt = true;
+        self.height.leap::<HOP_SPEED>();
+        is_fatal
+    }
+
+    /// Moves by one frame.
+    pub fn stride(&mut self, orders: Orders) {
+        let rightward = self.is_moving_right();
+        if !self.is_at_limit(orders) && (self.height.standing || orders.kind.is_tall()) {
+            shift(&mut self.x, rightward, orders.speed as Bits<11>);
+        }
+        self.height.fall();
+    }
+
+    /// A wound lasts until it has landed, and an explosion until the top of the hop.
+    pub fn land(&mut self, orders: Orders) {
+        if self.height.standing || !self.is_alive() && !self.height.is_rising() {
+            self.hurt = false;
+        }
+        self.height.land(orders.high);
+    }
+
+    fn is_moving_right(self) -> bool {
+        self.rightward != self.hurt
+    }
+
+    fn is_at_limit(self, orders: Orders) -> bool {
+        let limit = if self.is_moving_right() {
+            orders.right_column
+        } else {
+            orders.left_column
         };
-        self.chases.next = matches!(self.state.val().kind, Kind::Hopper | Kind::Queen);
-
-        // Nothing leaves its range. A patrol turns round there, and a chaser waits.
-        self.moving_right.next = self.rightward.q.val() != self.hurt.q.val();
-        self.at_limit.d.next = self.x.q.val().get_bits::<5>(6)
-            == if self.moving_right.val() {
-                self.word.val().get_bits::<5>(5)
-            } else {
-                self.word.val().get_bits::<5>(0)
-            };
-        if self.think.val() && self.state.val().standing {
-            self.rightward.d.next = if self.chases.val() {
-                self.hero_on_right.val()
-            } else {
-                self.rightward.q.val() != self.at_limit.q.val()
-            };
-        }
-
-        // Subtracting is adding the inverse and one more, so one adder serves both ways.
-        self.step.next = bit_cast::<11, 3>(self.word.val().get_bits::<3>(10));
-        if !self.moving_right.val() {
-            self.step.next = !self.step.val();
-        }
-        if self.stride.val()
-            && !self.at_limit.q.val()
-            && (self.state.val().standing || self.chases.val())
-        {
-            self.x.d.next = self.x.q.val() + self.step.val() + !self.moving_right.val();
-        }
-
-        self.gravity.jump.next =
-            self.think.val() && self.chases.val() && self.restless.val() && !self.hurt.q.val();
-        self.gravity.fall.next = self.stride.val();
-        self.gravity.land.next = self.land.val();
-        self.gravity.platform.next = self.word.val().get_bit(13);
-
-        // A wound lasts until it lands, and an explosion until the top of the hop.
-        self.gravity.hop.next = self.wound.val();
-        if self.wound.val() {
-            self.health.d.next = self.health.q.val() - 1;
-            self.hurt.d.next = true;
-        }
-        if self.land.val()
-            && (self.state.val().standing || !self.state.val().alive && !self.gravity.rising.val())
-        {
-            self.hurt.d.next = false;
-        }
-
-        self.gravity.load.next = self.load_height.val();
-        self.gravity.loaded.next = Height {
-            y: self.word.val().get_bits::<8>(0),
-            speed: self.word.val().get_bits::<6>(8),
-            standing: self.word.val().get_bit(14),
-        };
-        if self.load_height.val() {
-            self.hurt.d.next = self.word.val().get_bit(15);
-        }
-        if self.load_track.val() {
-            self.x.d.next = self.word.val().get_bits::<11>(0);
-            self.rightward.d.next = self.word.val().get_bit(11);
-            self.health.d.next = self.word.val().get_bits::<4>(12);
-        }
-        self.height_word.next =
-            join_bits::<16, 1, 15>(self.hurt.q.val().into(), self.gravity.height.val().into());
-        self.track_word.next = join_bits::<16, 4, 12>(
-            self.health.q.val(),
-            join_bits::<12, 1, 11>(self.rightward.q.val().into(), self.x.q.val()),
-        );
+        (self.place().x / PIECE_PX) as Bits<5> == limit
     }
 }

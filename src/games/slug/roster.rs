@@ -1,88 +1,95 @@
-//! Every monster of every wave, in one block RAM.
+//! Every monster of every wave, in one block RAM, whose words are too narrow for a whole one.
 //!
-//! An address is the checkpoint (3 bits), the monster's slot (2), `fresh` (1) and the word (2).
-//! The fresh words never change: they are how a monster arrives.
-//!
-//! | Word | From bit 0 up |
+//! | Word | Holds, from bit 0 up |
 //! |---|---|
-//! | [`HEIGHT`] | y (8), speed (6), standing (1), hurt (1) |
-//! | [`TRACK`] | x in quarter pixels (11), rightward (1), health (4) |
-//! | [`ORDERS`] | left column (5), right column (5), speed (3), high (1), kind (2) |
+//! | `HEIGHT` | y (8), speed (6), standing (1), hurt (1) |
+//! | `TRACK` | x (11), rightward (1), health (4) |
+//! | `ORDERS` | left column (5), right column (5), speed (3), high (1), kind (2) |
+//!
+//! Each monster has these words twice: as it is now, and then `fresh`, as it arrives.
 
 use super::art;
-use super::tuning::{GROUND_Y, PLATFORM_Y};
+use super::monster::{Kind, Monster, Orders, QUARTERS};
+use super::place::Height;
+use super::tuning::*;
 use crate::prelude::*;
 
 pub const HEIGHT: u64 = 0;
 pub const TRACK: u64 = 1;
 pub const ORDERS: u64 = 2;
 
-const SLOTS: usize = 4;
+/// The monsters in a wave.
+pub const SLOTS: u64 = 4;
+/// As `build_support/slug.rs` numbers them.
+const KINDS: [Kind; 4] = [Kind::Crawler, Kind::Wasp, Kind::Hopper, Kind::Queen];
 
-/// Reads one clock late. At power-on no wave has arrived.
-#[derive(LogicBlock)]
-pub struct Roster {
-    pub clock: Signal<In, Clock>,
-    /// The checkpoint and the slot.
-    pub monster: Signal<In, Bits<5>>,
-    /// Read the monster as it arrives, and not as it was last written.
-    pub fresh: Signal<In, Bit>,
-    /// The word to read.
-    pub read_word: Signal<In, Bits<2>>,
-    /// Its contents.
-    pub read_data: Signal<Out, Bits<16>>,
-    /// Write a word.
-    pub write: Signal<In, Bit>,
-    /// The word to write.
-    pub write_word: Signal<In, Bits<2>>,
-    /// Its new contents.
-    pub write_data: Signal<In, Bits<16>>,
-    words: BlockRam<Bits<16>, 8>,
+#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Address {
+    pub word: Bits<2>,
+    pub fresh: bool,
+    pub slot: Bits<2>,
+    pub checkpoint: Bits<3>,
 }
 
-/// The eight words of monster number `n` in `waves.txt`.
-fn record(n: usize) -> [u64; 8] {
-    let high = art::MONSTER_HIGH[n];
-    // Those at checkpoint 0 pose on the cover. The others drop from the top of the screen.
-    let floor = if high == 1 { PLATFORM_Y } else { GROUND_Y };
-    let height = if n < SLOTS { floor | 1 << 14 } else { 0 };
-    let track = art::MONSTER_X[n] << 2 | art::MONSTER_HEALTH[n] << 12;
-    let orders = art::MONSTER_LEFT_COLUMN[n]
-        | art::MONSTER_RIGHT_COLUMN[n] << 5
-        | art::MONSTER_SPEED[n] << 10
-        | high << 13
-        | art::MONSTER_KIND[n] << 14;
-    [0, 0, orders, orders, height, track, orders, orders]
+/// The RAM at power-on, when no wave has arrived.
+pub fn words() -> impl Iterator<Item = Bits<16>> {
+    (0..art::MONSTER_X.len()).flat_map(|number| {
+        let orders = Orders {
+            left_column: bits(art::MONSTER_LEFT_COLUMN[number]),
+            right_column: bits(art::MONSTER_RIGHT_COLUMN[number]),
+            speed: bits(art::MONSTER_SPEED[number]),
+            high: art::MONSTER_HIGH[number] == 1,
+            kind: KINDS[art::MONSTER_KIND[number] as usize],
+        };
+        let mut monster = Monster {
+            x: bits(art::MONSTER_X[number] * QUARTERS),
+            health: bits(art::MONSTER_HEALTH[number]),
+            ..Monster::default()
+        };
+        // Those at checkpoint 0 pose on the cover. The others drop from the top of the screen.
+        if number < SLOTS as usize {
+            monster.height = Height::on(if orders.high { PLATFORM_Y } else { GROUND_Y });
+        }
+        let record = |it: Monster| [it.height_word(), it.track_word(), orders.into(), bits(0)];
+        [record(Monster::default()), record(monster)].concat()
+    })
 }
 
-impl Default for Roster {
-    fn default() -> Self {
+#[hdl_gen]
+impl Orders {
+    pub fn from_word(word: Bits<16>) -> Self {
         Self {
-            clock: Signal::default(),
-            monster: Signal::default(),
-            fresh: Signal::default(),
-            read_word: Signal::default(),
-            read_data: Signal::default(),
-            write: Signal::default(),
-            write_word: Signal::default(),
-            write_data: Signal::default(),
-            words: BlockRam::new((0..art::MONSTER_X.len()).flat_map(record).map(bits)),
+            left_column: word.get_bits::<5>(0),
+            right_column: word.get_bits::<5>(5),
+            speed: word.get_bits::<3>(10),
+            high: word.get_bit(13),
+            kind: KINDS[word.get_bits::<2>(14).index()],
         }
     }
 }
 
-impl Logic for Roster {
-    #[hdl_gen]
-    fn update(&mut self) {
-        clock!(self, clock, words);
-        self.words.read_address.next = join_bits::<8, 5, 3>(
-            self.monster.val(),
-            join_bits::<3, 1, 2>(self.fresh.val().into(), self.read_word.val()),
-        );
-        self.read_data.next = self.words.read_data.val();
-        self.words.write_enable.next = self.write.val();
-        self.words.write_address.next =
-            join_bits::<8, 5, 3>(self.monster.val(), bit_cast::<3, 2>(self.write_word.val()));
-        self.words.write_data.next = self.write_data.val();
+#[hdl_gen]
+impl Monster {
+    pub fn load_height(&mut self, word: Bits<16>) {
+        self.height.y = word.get_bits::<8>(0);
+        self.height.speed = word.get_bits::<6>(8) as Signed<6>;
+        self.height.standing = word.get_bit(14);
+        self.hurt = word.get_bit(15);
+    }
+
+    pub fn load_track(&mut self, word: Bits<16>) {
+        self.x = word.get_bits::<11>(0);
+        self.rightward = word.get_bit(11);
+        self.health = word.get_bits::<4>(12);
+    }
+
+    pub fn height_word(self) -> Bits<16> {
+        let both: Bits<32> = self.into();
+        both.get_bits::<16>(0)
+    }
+
+    pub fn track_word(self) -> Bits<16> {
+        let both: Bits<32> = self.into();
+        both.get_bits::<16>(16)
     }
 }

@@ -9,8 +9,8 @@ use crate::reference;
 fn facing_a_crawler(landed: &Player, distance: i64) -> Player {
     let mut player = landed.clone();
     let x = monsters(&player)[0].x - distance;
-    player.set_signal("game.hero.x", x as u64);
-    player.set_signal("game.hero.rightward", (distance > 0).into());
+    player.set_signal("game.battle.hero.x", x as u64);
+    player.set_signal("game.battle.hero.rightward", (distance > 0).into());
     player
 }
 
@@ -24,7 +24,7 @@ fn landed(wave: u64) -> Player {
 fn a_rocket_flies_level_until_its_range_ends() {
     for (x, turn, way) in [(32, "d", 1), (120, "a", -1)] {
         let mut player = started();
-        player.set_signal("game.hero.x", x).tap(turn);
+        player.set_signal("game.battle.hero.x", x).tap(turn);
         let mut flight = Vec::new();
         player.press("k").run(1).release("k").press("w");
         player.run_until(40, |player| {
@@ -37,7 +37,7 @@ fn a_rocket_flies_level_until_its_range_ends() {
         // Going left, it meets the screen's edge first.
         assert_eq!(
             flight.len() as u64,
-            if way > 0 { ROCKET_FRAMES } else { 20 }
+            if way > 0 { ROCKET_FRAMES.into() } else { 20 }
         );
     }
     assert!(started().tap("k").sounded());
@@ -73,7 +73,7 @@ fn the_blade_misses_what_is_behind_or_too_far() {
     for (distance, rightward) in [(48, 1), (-24, 1), (28, 0)] {
         let mut player = facing_a_crawler(&landed, distance);
         player
-            .set_signal("game.hero.rightward", rightward)
+            .set_signal("game.battle.hero.rightward", rightward)
             .hold("j", 10);
         assert_eq!(player.digits(), "00", "{distance}");
     }
@@ -82,7 +82,7 @@ fn the_blade_misses_what_is_behind_or_too_far() {
 #[test]
 fn crawlers_drop_straight_down_and_then_patrol_their_ranges() {
     let mut player = at_wave(2);
-    player.set_signal("game.hero.x", 136);
+    player.set_signal("game.battle.hero.x", 136);
     let dropped = monsters(&player);
     player.run(30);
     for (then, now) in dropped.iter().zip(monsters(&player)) {
@@ -105,7 +105,7 @@ fn a_hopper_chases_jumps_and_takes_several_hits() {
     let mut player = landed(3);
     for (x, way) in [(100, -1), (300, 1)] {
         let mut player = player.clone();
-        player.set_signal("game.hero.x", x);
+        player.set_signal("game.battle.hero.x", x);
         player
             .run(1)
             .run_until(60, |player| monsters(player)[0].standing);
@@ -157,10 +157,10 @@ fn a_touch_costs_a_heart_knocks_back_and_leaves_the_hero_blinking_and_safe() {
         let seen: BTreeSet<_> = (0..8).map(|_| uniform(player.run(1)).is_empty()).collect();
         assert_eq!(seen.len(), 2);
         let safe = player.run_until(100, |player| {
-            player.set_signal("game.hero.x", monsters(player)[0].x as u64);
+            player.set_signal("game.battle.hero.x", monsters(player)[0].x as u64);
             hero(player).health == 5
         });
-        assert_eq!(12 + 8 + safe, SAFE_FRAMES + 1);
+        assert_eq!(12 + 8 + safe, u64::from(SAFE_FRAMES) + 1);
     }
 }
 
@@ -177,9 +177,9 @@ fn the_queen_spits_acid_that_hurts_unless_it_is_jumped() {
     let mut player = at_wave(6);
     // Only she is left, once the others have no health.
     for number in 25..28 {
-        player.set_memory("game.wave.roster.words", 8 * number + 1, 0);
+        player.set_memory("game.roster", 8 * number + 1, 0);
     }
-    player.set_signal("game.hero.x", 64);
+    player.set_signal("game.battle.hero.x", 64);
     player.run_until(200, |player| acid(player).is_some_and(|x| x < 100));
     assert!(monsters(&player)[0].x > 160 && hero(&player).health == FULL_HEALTH);
     assert_eq!(hero(player.clone().run(12)).health, FULL_HEALTH - 1);

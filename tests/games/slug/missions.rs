@@ -117,7 +117,9 @@ fn a_player_finishes_on_the_keyboard_and_drives_the_tank() {
     let across: Vec<_> = uniform(&player).iter().map(|[x, _]| *x).collect();
     assert!(across.iter().max().unwrap() - across.iter().min().unwrap() > 24);
     assert!(hero(player.hold("a", 10)).x < parked);
-    player.set_signal("game.camera.x", 2040).hold("sw3", 160);
+    player
+        .set_signal("game.battle.camera.x", 2040)
+        .hold("sw3", 160);
     assert!((258..400).contains(&camera(&player)) && monsters(&player).is_empty());
     player.tap("enter").assert_shows("START");
 }

@@ -36,25 +36,25 @@ struct Monster {
 }
 
 fn hero(player: &Player) -> Hero {
-    let read = |name| player.signal(&format!("game.hero.{name}"));
+    let read = |name| player.signal(&format!("game.battle.hero.{name}"));
     Hero {
         x: read("x") as i64,
-        y: read("gravity.y") as i64,
+        y: read("height.y") as i64,
         rightward: read("rightward") == 1,
-        standing: read("gravity.standing") == 1,
+        standing: read("height.standing") == 1,
         health: read("health"),
     }
 }
 
 fn camera(player: &Player) -> u64 {
-    player.signal("game.camera.x")
+    player.signal("game.battle.camera.x")
 }
 
 /// The living monsters of the last checkpoint's wave.
 fn monsters(player: &Player) -> Vec<Monster> {
-    let first = 4 * player.signal("game.camera.reached") as usize;
+    let first = 4 * player.signal("game.battle.camera.checkpoint") as usize;
     let monster = |number: usize| {
-        let word = |word| player.memory("game.wave.roster.words", 8 * number + word);
+        let word = |word| player.memory("game.roster", 8 * number + word);
         Monster {
             number,
             x: (word(1) >> 2 & 511) as i64,
@@ -69,13 +69,14 @@ fn monsters(player: &Player) -> Vec<Monster> {
 
 /// Its x and y, while it flies.
 fn rocket(player: &Player) -> Option<(i64, i64)> {
-    let place = player.signal("game.weapons.rocket") as i64;
-    (player.signal("game.weapons.fuel.count") > 0).then_some((place & 511, place >> 9 & 255))
+    let place = player.signal("game.battle.weapons.rocket") as i64;
+    (player.signal("game.battle.weapons.fuel.left") > 0).then_some((place & 511, place >> 9 & 255))
 }
 
 /// Its x, while it flies.
 fn acid(player: &Player) -> Option<i64> {
-    (player.signal("game.acid.in_air") == 1).then(|| player.signal("game.acid.x") as i64)
+    (player.signal("game.battle.acid.flying") == 1)
+        .then(|| player.signal("game.battle.acid.x") as i64)
 }
 
 fn started() -> Player {
@@ -87,9 +88,11 @@ fn started() -> Player {
 /// Skips to the frame in which wave `number` arrives.
 fn at_wave(number: u64) -> Player {
     let mut player = started();
-    player.set_signal("game.camera.x", 256 * number - RUN_SPEED);
-    player.set_signal("game.camera.reached", number - 1);
-    player.set_signal("game.hero.x", FOLLOW_RIGHT_X).run(1);
+    player.set_signal("game.battle.camera.x", 256 * number - RUN_SPEED);
+    player.set_signal("game.battle.camera.checkpoint", number - 1);
+    player
+        .set_signal("game.battle.hero.x", FOLLOW_RIGHT_X)
+        .run(1);
     player
 }
 
@@ -165,7 +168,8 @@ impl Referee {
         }
 
         let kills = self.kills + self.monsters.len().saturating_sub(now.monsters.len());
-        let score = 10 * player.signal("game.score.high") + player.signal("game.score.low");
+        let score = 10 * player.signal("game.battle.kills.digits[1]")
+            + player.signal("game.battle.kills.digits[0]");
         assert_eq!(score, kills as u64);
         *self = Self { kills, ..now };
     }

@@ -54,9 +54,9 @@ fn the_hero_stays_on_the_screen_and_a_live_wave_holds_the_view() {
     player.hold("a", 40);
     assert_eq!((hero(&player).x, camera(&player)), (14, 0));
     let mut player = at_wave(2);
-    player.set_signal("game.hero.x", 280).hold("d", 20);
+    player.set_signal("game.battle.hero.x", 280).hold("d", 20);
     assert_eq!((hero(&player).x, camera(&player)), (304, 512));
-    player.set_signal("game.hero.x", 24).hold("a", 8);
+    player.set_signal("game.battle.hero.x", 24).hold("a", 8);
     assert_eq!((hero(&player).x, camera(&player)), (14, 512));
 }
 
