@@ -15,10 +15,13 @@ const MAP: [&str; 8] = [
 
 const WAVES: usize = 6;
 const SLOTS: usize = 4;
-/// Checkpoint 0 holds the cover's monsters, and the last holds none.
+/// In a mission. The very first holds the cover's monsters, and a mission's last holds none.
 const CHECKPOINTS: usize = 8;
 const COLUMNS_A_CHECKPOINT: usize = COLUMNS / CHECKPOINTS;
 const KINDS: [&str; 4] = ["crawler", "wasp", "hopper", "queen"];
+const LOOT: [&str; 3] = ["nothing", "heart", "gun"];
+const TOP_SPEED: usize = 7;
+const TOP_HEALTH: usize = 15;
 
 /// Adds the tables `WORLD` and `MONSTER_*`.
 pub fn compile(folder: &Path, module: &mut Module) -> Result<()> {
@@ -126,18 +129,31 @@ struct Monster {
     right_column: usize,
     speed: usize,
     health: usize,
+    loot: usize,
+}
+
+impl Monster {
+    /// As the tank meets it, if the file has no second mission.
+    fn hardened(self) -> Self {
+        Self {
+            speed: (self.speed + 2).min(TOP_SPEED),
+            health: (self.health + 2).min(TOP_HEALTH),
+            ..self
+        }
+    }
 }
 
 fn add_waves(source: &Source, platforms: &[bool], module: &mut Module) -> Result<()> {
     let mut waves: Vec<Vec<Monster>> = Vec::new();
-    let form = format!("write `cover`, then `wave` {WAVES} times, each above its monsters");
+    let form = format!("write `cover`, then `wave` {WAVES} times for each of one or two missions");
     for line in source.lines() {
         let words = line.words()?;
         let heading = if waves.is_empty() { "cover" } else { "wave" };
-        let checkpoint = waves.len().saturating_sub(1);
+        let count = waves.len().saturating_sub(1);
+        let checkpoint = if count > WAVES { count - WAVES } else { count };
         match (words.as_slice(), waves.last_mut()) {
             ([], _) => {}
-            ([word], _) if word.eq_ignore_ascii_case(heading) && checkpoint < WAVES => {
+            ([word], _) if word.eq_ignore_ascii_case(heading) && count < 2 * WAVES => {
                 waves.push(Vec::new());
             }
             ([_], _) | (_, None) => return Err(line.error(form)),
@@ -153,11 +169,17 @@ fn add_waves(source: &Source, platforms: &[bool], module: &mut Module) -> Result
             }
         }
     }
-    if waves.len() <= WAVES {
+    if waves.len() == 1 + WAVES {
+        let harden = |wave: &Vec<Monster>| wave.iter().copied().map(Monster::hardened).collect();
+        let second: Vec<_> = waves[1..].iter().map(harden).collect();
+        waves.extend(second);
+    }
+    if waves.len() != 1 + 2 * WAVES {
         return Err(source.error(format!("too few waves; {form}")));
     }
 
-    waves.resize(CHECKPOINTS, Vec::new());
+    waves.splice(1 + WAVES..1 + WAVES, [Vec::new(), Vec::new()]);
+    waves.resize(2 * CHECKPOINTS, Vec::new());
     for wave in &mut waves {
         wave.resize(SLOTS, Monster::default());
     }
@@ -173,6 +195,7 @@ fn add_waves(source: &Source, platforms: &[bool], module: &mut Module) -> Result
     add("right_column", |monster| monster.right_column);
     add("speed", |monster| monster.speed);
     add("health", |monster| monster.health);
+    add("loot", |monster| monster.loot);
     Ok(())
 }
 
@@ -182,8 +205,8 @@ fn read_monster(
     platforms: &[bool],
     checkpoint: usize,
 ) -> Result<Monster> {
-    let &[kind, level, x, from, to, speed, health] = words else {
-        return Err(line.error("write a monster as KIND LEVEL X FROM TO SPEED HEALTH"));
+    let &[kind, level, x, from, to, speed, health, ref loot @ ..] = words else {
+        return Err(line.error("write a monster as KIND LEVEL X FROM TO SPEED HEALTH [LOOT]"));
     };
     let choose = |word: &str, choices: &[&str]| {
         let found = choices.iter().position(|c| c.eq_ignore_ascii_case(word));
@@ -216,7 +239,12 @@ fn read_monster(
         // A monster stops on entering these.
         left_column: columns.start - 1,
         right_column: columns.end,
-        speed: line.integer(speed, "SPEED", 0..=7)?,
-        health: line.integer(health, "HEALTH", 1..=15)?,
+        speed: line.integer(speed, "SPEED", 0..=TOP_SPEED)?,
+        health: line.integer(health, "HEALTH", 1..=TOP_HEALTH)?,
+        loot: if loot.is_empty() {
+            0
+        } else {
+            choose(&loot.join(" "), &LOOT)?
+        },
     })
 }

@@ -1,5 +1,6 @@
-//! The hero: running, jumping and being hurt.
+//! The hero: running, jumping, ducking and being hurt.
 
+use super::battle::Wishes;
 use super::place::{Height, Place, shift};
 use super::tuning::*;
 use crate::prelude::*;
@@ -10,6 +11,8 @@ pub struct Hero {
     pub height: Height,
     pub rightward: bool,
     pub running: bool,
+    pub ducking: bool,
+    pub aiming_up: bool,
     /// Flying backwards from a touch.
     pub knocked: bool,
     pub health: Bits<3>,
@@ -39,11 +42,14 @@ impl Hero {
         }
     }
 
-    pub fn steer(&mut self, left: bool, right: bool) {
+    pub fn steer(&mut self, wishes: Wishes) {
+        self.ducking = wishes.duck && self.height.standing;
+        self.aiming_up = wishes.aim_up;
         if !self.knocked {
-            self.running = left != right;
-            if self.running {
-                self.rightward = right;
+            let turns = wishes.left != wishes.right;
+            self.running = turns && !self.ducking;
+            if turns {
+                self.rightward = wishes.right;
             }
         }
     }
@@ -89,6 +95,10 @@ impl Hero {
         self.running = true;
         self.knocked = true;
         true
+    }
+
+    pub fn heal(&mut self) {
+        self.health = FULL_HEALTH;
     }
 
     pub fn is_dead(self) -> bool {

@@ -1,25 +1,26 @@
-//! Bug Storm: a run-and-gun through six waves of giant insects.
+//! Bug Storm: a run-and-gun through two missions of giant insects.
 //!
 //! The numbers to change are in `tuning.rs`, and the rules start in `battle.rs`. The world, the
 //! waves, the pictures and the sounds are in `assets/slug/`.
 
-mod acid;
-mod battle;
+pub mod actor;
+pub mod battle;
 mod camera;
 mod cast;
 mod hero;
 mod monster;
 mod place;
-mod roster;
+pub mod roster;
 mod scenery;
+mod shot;
 #[cfg(test)]
 mod tests;
 pub mod tuning;
+mod turn;
 mod weapons;
 
-use self::battle::{Battle, Phase, Stage, Step};
-use self::monster::Orders;
-use self::roster::Address;
+use self::battle::{Battle, Moment, Phase, Wishes};
+use self::roster::Seat;
 use self::scenery::{Scenery, piece_address};
 use crate::prelude::*;
 
@@ -35,6 +36,7 @@ pub struct Slug {
     pub port: GamePort,
     battle: DFF<Battle>,
     scenery: DFF<Scenery>,
+    is_upper_half: DFF<Bit>,
     #[init(BlockRam::new(roster::words()))]
     roster: BlockRam<Bits<16>, 8>,
     #[init(BlockRom::new(art::WORLD.iter().copied().map(bits)))]
@@ -44,109 +46,49 @@ pub struct Slug {
 impl Logic for Slug {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, battle, scenery);
+        dff_setup!(self, clock, battle, scenery, is_upper_half);
         clock!(self, clock, roster, world);
-        self.play();
-        self.draw();
+        let beam = self.port.beam.val();
+        let now = Moment {
+            tick: self.port.tick.val(),
+            wishes: Wishes::of(self.port.controls.val(), self.port.keys.val()),
+            frames: self.port.frames.val(),
+            sprite: beam.sprite,
+            clock: (beam.line_clock % CLOCKS_A_SPRITE) as Bits<5>,
+            word: self.roster.read_data.val(),
+            has_platform: self.scenery.q.val().has_platform,
+        };
+        self.play(now);
+        self.draw(now, beam);
     }
 }
 
 #[hdl_gen]
 impl Slug {
-    /// Each sprite's monster is fetched as the console asks about it. Once a frame, in the
-    /// blanking, each monster goes on to take its turn.
-    fn play(&mut self) {
-        let (now, beam) = (self.battle.q.val(), self.port.beam.val());
-        let (clock, slot) = (
-            beam.line_clock % CLOCKS_A_SPRITE,
-            (beam.sprite / 2) as Bits<2>,
-        );
-        let has_turn =
-            now.stage == Stage::Turns && beam.sprite % 2 == 0 && now.phase != Phase::Title;
-        let step = match clock {
-            1 => Step::LoadHeight,
-            2 => Step::LoadTrack,
-            _ if !has_turn => Step::Rest,
-            3 => Step::MeasureRocket,
-            4 => Step::Rocket,
-            5 => Step::Think,
-            6 => Step::Fight,
-            7 => Step::Stride,
-            8 => Step::Land,
-            10 => Step::StoreHeight,
-            11 => Step::StoreTrack,
-            _ => Step::Rest,
-        };
-
-        let mut battle = now;
-        battle.sound = 0;
-        if self.port.tick.val() {
-            battle.obey(self.port.controls.val(), self.port.keys.val());
-        } else if matches!(now.stage, Stage::Drawing | Stage::Wait | Stage::Turns) {
-            battle.take_turn(
-                step,
-                self.roster.read_data.val(),
-                slot,
-                self.port.frames.val(),
-            );
-        } else {
-            battle.move_hero(self.scenery.q.val().has_platform);
-        }
-        battle.stage = if self.port.tick.val() {
-            Stage::Stride
-        } else {
-            now.stage.after(beam.sprite)
-        };
-        if now.phase == Phase::Title {
-            battle.restart();
-        }
+    /// Each sprite's actor is fetched as the console asks about it. Once a frame, in the blanking,
+    /// each actor goes on to take its turn.
+    fn play(&mut self, now: Moment) {
+        self.battle.d.next.run(now);
         if self.port.reset.val() {
-            battle.phase = Phase::Title;
+            self.battle.d.next.phase = Phase::Title;
         }
-        self.battle.d.next = battle;
-
-        let word = match clock {
-            0 => roster::HEIGHT,
-            1 => roster::TRACK,
-            _ => roster::ORDERS,
-        };
-        let read = Address {
-            word: word as Bits<2>,
-            fresh: now.is_wave_fresh(),
-            slot,
-            checkpoint: now.camera.checkpoint,
-        };
-        let mut write = Address {
-            word: roster::HEIGHT,
-            fresh: false,
-            ..read
-        };
-        self.roster.write_data.next = now.monster.height_word();
-        if clock % 2 == 1 {
-            write.word = roster::TRACK;
-            self.roster.write_data.next = now.monster.track_word();
-        }
-        self.roster.read_address.next = read.into();
-        self.roster.write_address.next = write.into();
-        self.roster.write_enable.next = matches!(step, Step::StoreHeight | Step::StoreTrack);
+        let (battle, seat) = (self.battle.q.val(), Seat::of(now.sprite));
+        let (writes, address, word) = battle.to_write(seat, now.clock);
+        self.roster.read_address.next = battle.to_read(seat, now.clock);
+        self.roster.write_enable.next = writes;
+        self.roster.write_address.next = address;
+        self.roster.write_data.next = word;
     }
 
-    fn draw(&mut self) {
+    fn draw(&mut self, now: Moment, beam: Beam) {
         let (battle, scenery) = (self.battle.q.val(), self.scenery.q.val());
-        let (beam, column, frames) = (
-            self.port.beam.val(),
-            self.port.column.val(),
-            self.port.frames.val(),
-        );
-        let (piece, kind) = (
-            self.world.data.val(),
-            Orders::from_word(self.roster.read_data.val()).kind,
-        );
+        let (column, piece) = (self.port.column.val(), self.world.data.val());
         self.world.address.next = piece_address(beam.row, column);
         self.scenery.d.next.follow(beam, piece, battle);
-        self.port.view.next = scenery.view(beam.row, battle, frames);
+        self.is_upper_half.d.next = battle.is_upper_half(beam.sprite, beam.y);
+        self.port.view.next = scenery.view(beam.row, battle, now.frames);
         self.port.tile.next = scenery.tile(beam.row, column, self.port.field.val(), piece, battle);
-        self.port.sprite.next = battle.sprite(beam.sprite, kind, frames);
+        self.port.sprite.next = battle.sprite(now, self.is_upper_half.q.val());
         self.port.sound.next = battle.sound;
         self.port.panel.next = Panel {
             left_digit: battle.kills.digit(1),

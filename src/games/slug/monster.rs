@@ -1,85 +1,46 @@
 //! How a monster behaves.
 
-use super::place::{Height, Place, shift};
+use super::actor::{Actor, Kind, Orders};
 use super::tuning::*;
 use crate::prelude::*;
 
-/// A monster's x is kept in quarter pixels.
-pub const QUARTERS: u64 = 4;
+/// Time goes round in four beats of this many frames. Each of a wave's four slots jumps on its own
+/// beat, and shoots two beats later. The queen, in slot 0, shoots on the beat after that too.
+const BEAT_FRAMES: u64 = 32;
 
-#[derive(LogicState, Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
-    /// Patrols the ground or a platform.
-    Crawler,
-    /// Patrols the air.
-    Wasp,
-    /// Chases and jumps.
-    Hopper,
-    /// A hopper twice as wide, who spits.
-    Queen,
+/// What the time tells the monster in one slot to do.
+#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Cue {
+    pub jump: bool,
+    /// Flash, as a warning.
+    pub wind_up: bool,
+    pub shoot: bool,
 }
 
 #[hdl_gen]
-impl Kind {
-    /// The tall ones chase, and the others patrol.
-    pub fn is_tall(self) -> bool {
-        matches!(self, Self::Hopper | Self::Queen)
-    }
-}
-
-/// What `waves.txt` says of a monster, and never changes.
-#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
-pub struct Orders {
-    /// It stops on entering this column of pieces,
-    pub left_column: Bits<5>,
-    /// or this one.
-    pub right_column: Bits<5>,
-    /// Quarter pixels a frame.
-    pub speed: Bits<3>,
-    /// Its floor is at the platforms' height.
-    pub high: bool,
-    pub kind: Kind,
-}
-
-#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
-pub struct Monster {
-    pub height: Height,
-    /// It is flying backwards from a wound or, with no health left, exploding.
-    /// Nothing wounds it meanwhile.
-    pub hurt: bool,
-    /// In quarter pixels.
-    pub x: Bits<11>,
-    pub rightward: bool,
-    pub health: Bits<4>,
-}
-
-#[hdl_gen]
-impl Monster {
-    pub fn place(self) -> Place {
-        Place {
-            x: (self.x / QUARTERS) as Bits<9>,
-            y: self.height.y,
-            rightward: self.rightward,
+impl Cue {
+    pub fn at(frames: Bits<8>, slot: Bits<2>, kind: Kind) -> Self {
+        let beat = (frames / BEAT_FRAMES) as Bits<2>;
+        let is_due = beat == slot + 2 || kind == Kind::Queen && beat >= 2;
+        let is_late = frames % BEAT_FRAMES >= BEAT_FRAMES / 2;
+        Self {
+            jump: beat == slot,
+            wind_up: is_due && !is_late,
+            shoot: is_due && is_late,
         }
     }
+}
 
-    pub fn is_alive(self) -> bool {
-        self.health != 0
-    }
-
-    /// It is there, if only as an explosion.
-    pub fn is_present(self) -> bool {
-        self.is_alive() || self.hurt
-    }
-
+#[hdl_gen]
+impl Actor {
     /// Chooses which way to go. At the end of its range a patrol turns round, and a chaser waits.
-    pub fn think(&mut self, orders: Orders, hero_is_right: bool, is_restless: bool) {
+    pub fn think(&mut self, orders: Orders, hero_is_right: bool, cue: Cue) {
         if !self.height.standing {
             return;
         }
         if orders.kind.is_tall() {
             self.rightward = hero_is_right;
-            if is_restless && !self.hurt {
+            if cue.jump && !self.hurt {
                 self.height.leap::<JUMP_SPEED>();
             }
         } else if self.is_at_limit(orders) {
@@ -87,34 +48,32 @@ impl Monster {
         }
     }
 
-    /// True if that killed it.
-    pub fn wound(&mut self) -> bool {
-        let is_fatal = self.health == 1;
-        self.health -= 1;
+    /// Takes one point of health, or two. True if that killed it.
+    pub fn wound(&mut self, is_heavy: bool) -> bool {
+        let is_fatal = self.health == 1 || is_heavy && self.health == 2;
+        if is_heavy && self.health != 1 {
+            self.health -= 2
+        } else {
+            self.health -= 1
+        }
         self.hurt = true;
         self.height.leap::<HOP_SPEED>();
         is_fatal
     }
 
-    /// Moves by one frame.
-    pub fn stride(&mut self, orders: Orders) {
-        let rightward = self.is_moving_right();
-        if !self.is_at_limit(orders) && (self.height.standing || orders.kind.is_tall()) {
-            shift(&mut self.x, rightward, orders.speed as Bits<11>);
-        }
-        self.height.fall();
+    pub fn can_walk(self, orders: Orders) -> bool {
+        !self.is_at_limit(orders) && (self.height.standing || orders.kind.is_tall())
+    }
+
+    pub fn can_shoot(self) -> bool {
+        self.is_alive() && self.height.standing && !self.hurt
     }
 
     /// A wound lasts until it has landed, and an explosion until the top of the hop.
-    pub fn land(&mut self, orders: Orders) {
+    pub fn recover(&mut self) {
         if self.height.standing || !self.is_alive() && !self.height.is_rising() {
             self.hurt = false;
         }
-        self.height.land(orders.high);
-    }
-
-    fn is_moving_right(self) -> bool {
-        self.rightward != self.hurt
     }
 
     fn is_at_limit(self, orders: Orders) -> bool {

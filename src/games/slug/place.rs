@@ -1,6 +1,6 @@
 //! Where things are, how they fall, and how near they are to each other.
 
-use super::monster::Kind;
+use super::actor::Kind;
 use super::tuning::*;
 use crate::prelude::*;
 
@@ -85,7 +85,7 @@ impl Height {
     }
 }
 
-/// From the hero or the rocket to a monster, in steps of `GRAIN_PX`.
+/// From the hero or the rocket to an actor, in steps of `GRAIN_PX`.
 #[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Gap {
     across: Signed<8>,
@@ -116,7 +116,12 @@ impl Gap {
             && self.is_to_the_right() == rightward
     }
 
-    fn is_level(self, kind: Kind) -> bool {
+    /// Whether one is straight above the other.
+    pub fn is_in_line(self) -> bool {
+        self.across == 0
+    }
+
+    pub fn is_level(self, kind: Kind) -> bool {
         self.down >= -HEADROOM_PX / GRAIN_PX
             && (self.down < SHORT_MONSTER_PX / GRAIN_PX
                 || kind.is_tall() && self.down < TALL_MONSTER_PX / GRAIN_PX)

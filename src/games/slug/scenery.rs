@@ -9,7 +9,7 @@ use crate::prelude::*;
 /// The line of the world's ROM that holds the clouds.
 const CLOUDS_LINE: u64 = 7;
 /// The first row of the cover's table of controls.
-const HEADINGS_ROW: u64 = 27;
+const HEADINGS_ROW: u64 = 13;
 
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
 enum Band {
@@ -43,9 +43,14 @@ pub fn piece_address(row: Bits<5>, column: Bits<9>) -> Bits<10> {
     join_bits::<10, 3, 7>(line, (column / 2) as Bits<7>)
 }
 
+/// Whether this row is in the dark stripe behind a message.
 #[hdl_gen]
-fn is_banner(phase: Phase, row: Bits<5>) -> bool {
-    matches!(phase, Phase::Lost | Phase::Won) && matches!(row, 12..20)
+fn is_banner(battle: Battle, row: Bits<5>) -> bool {
+    match battle.phase {
+        Phase::Title => matches!(row, 12..=20),
+        Phase::Mission if !battle.camera.is_at_a_missions_end() => false,
+        _ => matches!(row, 12..=19),
+    }
 }
 
 /// A tile's number within a picture that repeats. Its sides, in tiles, are powers of two.
@@ -67,8 +72,8 @@ impl Scenery {
             Band::World | Band::Ground => x,
         };
         self.band = match beam.row {
-            _ if is_banner(battle.phase, beam.row) => Band::Text,
-            0..=5 | HEADINGS_ROW.. if battle.phase == Phase::Title => Band::Text,
+            _ if is_banner(battle, beam.row) => Band::Text,
+            0..=5 if battle.phase == Phase::Title => Band::Text,
             0..=3 => Band::Text,
             4..=5 => Band::Clouds,
             6..=7 => Band::Haze,
@@ -85,19 +90,24 @@ impl Scenery {
     }
 
     pub fn view(self, row: Bits<5>, battle: Battle, frames: Bits<8>) -> View {
+        let area = battle.camera.checkpoint % MISSION_CHECKPOINTS;
         View {
             screen: match battle.phase {
                 Phase::Title => screen::TITLE,
-                Phase::Mission if !battle.in_a_fight && blinks::<16>(frames) => screen::GO,
-                Phase::Mission => screen::MISSION,
                 Phase::Lost => screen::LOST,
-                Phase::Won => screen::WON,
+                _ if battle.camera.checkpoint == LAST_CHECKPOINT => screen::END,
+                _ if battle.camera.is_at_a_missions_end() => screen::WON,
+                _ if battle.camera.warning.is_running() => screen::DANGER,
+                _ if battle.queens_health != 0 => screen::QUEEN,
+                _ if !battle.in_a_fight && blinks::<16>(frames) => screen::GO,
+                _ => screen::MISSION,
             },
             theme: match battle.phase {
+                _ if is_banner(battle, row) => theme::NIGHT,
                 Phase::Title => theme::DUSK,
-                phase if is_banner(phase, row) => theme::NIGHT,
+
                 // The day passes in four themes.
-                _ => battle.camera.checkpoint / 2,
+                _ => (area / 2) as Bits<3>,
             },
             scroll: self.scroll as Bits<12>,
         }
@@ -113,6 +123,12 @@ impl Scenery {
     ) -> Tile {
         let is_heading = self.band == Band::Text && row == HEADINGS_ROW;
         let (row, column) = (row as Bits<8>, column as Bits<8>);
+        // The hearts start in column 1, and the queen's bar 16 columns on.
+        let health = if field == field::HEART {
+            battle.hero.health as Bits<4>
+        } else {
+            battle.queens_health
+        };
         let in_piece =
             join_bits::<6, 4, 2>(piece, place_in::<2, 2>(row, column) as Bits<2>) as Bits<8>;
         Tile {
@@ -125,10 +141,10 @@ impl Scenery {
                 Band::Ground | Band::Clouds => in_piece + block::GROUND,
             },
             frame: match field {
-                field::HEART => ((column as Bits<3>) > battle.hero.health) as Bits<8>,
+                field::HEART | field::BAR => ((column as Bits<4>) > health) as Bits<8>,
                 field::TENS => battle.kills.digit(1) as Bits<8>,
                 field::UNITS => battle.kills.digit(0) as Bits<8>,
-                field::AREA => battle.camera.checkpoint as Bits<8>,
+                field::AREA => (battle.camera.checkpoint % MISSION_CHECKPOINTS) as Bits<8>,
                 _ => 0,
             },
             recolour: if is_heading {

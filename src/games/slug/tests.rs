@@ -1,8 +1,10 @@
 //! The rules, called directly.
 
+use super::actor::{Actor, Kind, Orders};
+use super::battle::Wishes;
 use super::camera::Camera;
 use super::hero::Hero;
-use super::monster::{Kind, Monster, Orders};
+use super::monster::Cue;
 use super::place::{Gap, Height, Place};
 use super::tuning::*;
 use crate::prelude::*;
@@ -68,7 +70,7 @@ fn a_hurt_hero_is_safe_for_a_while() {
     assert!(hero.suffer(true));
     for _ in 0..SAFE_FRAMES {
         assert!(!hero.suffer(true));
-        hero.steer(false, false);
+        hero.steer(Wishes::default());
         hero.stride();
         hero.land(false);
     }
@@ -79,12 +81,13 @@ fn a_hurt_hero_is_safe_for_a_while() {
 #[test]
 fn the_view_keeps_the_heros_place_in_the_world_and_stops_at_each_checkpoint_once() {
     let (mut rng, mut camera, mut arrivals) = (fastrand::Rng::with_seed(1), Camera::default(), 0);
-    while camera.checkpoint != LAST_CHECKPOINT {
+    while !camera.is_at_a_missions_end() {
         let mut x = bits(rng.u64(16..304));
         let in_world = camera.x.to_u64() + x.to_u64();
         camera.follow(&mut x);
         assert_eq!(camera.x.to_u64() + x.to_u64(), in_world);
-        if std::mem::take(&mut camera.arrived) {
+        if camera.warning.is_running() {
+            camera.count_down(false);
             arrivals += 1;
             assert_eq!(camera.x, arrivals * CHECKPOINT_PX);
         }
@@ -105,18 +108,29 @@ fn no_monster_leaves_its_range_however_it_is_wounded() {
             high: false,
             kind,
         };
-        let mut monster = Monster {
+        let mut monster = Actor {
             x: bits(400),
             health: bits(15),
-            ..Monster::default()
+            ..Actor::default()
         };
         for frame in 0..1000 {
-            monster.think(orders, frame / 200 % 2 == 0, rng.u8(..) < 9);
+            monster.think(
+                orders,
+                frame / 200 % 2 == 0,
+                Cue {
+                    jump: rng.u8(..) < 9,
+                    ..Cue::default()
+                },
+            );
             if !monster.hurt && monster.health > bits(1) && rng.u8(..) < 3 {
-                assert!(!monster.wound());
+                assert!(!monster.wound(false));
             }
-            monster.stride(orders);
-            monster.land(orders);
+            if monster.can_walk(orders) {
+                monster.stride(orders);
+            }
+            monster.height.fall();
+            monster.recover();
+            monster.height.land(false);
             assert!(
                 (62..=129).contains(&monster.place().x.to_u64()),
                 "{monster:?}"
@@ -128,10 +142,40 @@ fn no_monster_leaves_its_range_however_it_is_wounded() {
 #[test]
 fn the_rosters_words_hold_a_whole_monster() {
     for word in (0..1 << 16).step_by(7).map(bits) {
-        let mut monster = Monster::default();
+        let mut monster = Actor::default();
         monster.load_height(word);
         monster.load_track(!word);
-        assert_eq!((monster.height_word(), monster.track_word()), (word, !word));
+        assert_eq!((monster.word(true), monster.word(false)), (word, !word));
         assert_eq!(Bits::<16>::from(Orders::from_word(word)), word);
+    }
+}
+
+#[test]
+fn a_heavy_wound_takes_two_points_but_no_more_than_there_are() {
+    for (health, damage) in (1..16_u64).flat_map(|health| [(health, 1), (health, 2)]) {
+        let mut monster = Actor {
+            health: bits(health),
+            ..Actor::default()
+        };
+        assert_eq!(monster.wound(damage == 2), health <= damage);
+        assert_eq!(monster.health, health.saturating_sub(damage));
+    }
+}
+
+#[test]
+fn every_monster_shoots_and_only_after_winding_up() {
+    for (slot, kind) in [
+        (0, Kind::Queen),
+        (0, Kind::Hopper),
+        (1, Kind::Wasp),
+        (2, Kind::Wasp),
+        (3, Kind::Crawler),
+    ] {
+        let cue = |frames: u64| Cue::at(bits(frames % 256), bits(slot), kind);
+        let times = (256..512).filter(|&frames| cue(frames).shoot);
+        let count = times
+            .inspect(|frames| assert!(cue(frames - 16).wind_up))
+            .count();
+        assert_eq!(count, if kind == Kind::Queen { 64 } else { 32 });
     }
 }

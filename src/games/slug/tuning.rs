@@ -20,8 +20,19 @@ pub const SWING_FRAMES: u16 = 8;
 pub const ROCKET_SPEED: u64 = 6;
 /// Frames that a rocket flies.
 pub const ROCKET_FRAMES: u16 = 28;
-/// Pixels a frame, for the queen's acid.
-pub const ACID_SPEED: u64 = 3;
+
+/// Frames for which a wave hangs flashing in the sky before it drops.
+pub const WARNING_FRAMES: u16 = 63;
+/// Where it hangs.
+pub const SKY_Y: u64 = 64;
+/// Half pixels a frame, for the monsters' shots in each mission.
+pub const SHOT_SPEEDS: [u64; 2] = [5, 7];
+/// Upwards, in quarter pixels a frame, for a shot that is lobbed.
+pub const LOB_SPEED: i64 = 30;
+/// While the queen has no more health than this, every shot is a lob,
+pub const RAIN_HEALTH: u64 = 11;
+/// until she has only this, turns red and runs twice as fast.
+pub const RAGE_HEALTH: u64 = 5;
 
 /// A monster touches what is nearer than this. Reaches are between middles, to four pixels.
 pub const TOUCH_PX: i64 = 12;
@@ -57,10 +68,34 @@ pub const GROUND_Y: u64 = 208;
 pub const PLATFORM_Y: u64 = 160;
 /// From one checkpoint to the next.
 pub const CHECKPOINT_PX: u64 = 256;
-/// Each checkpoint before this has a wave.
-pub const LAST_CHECKPOINT: u64 = 7;
+/// A mission goes once round the world. Its first and last checkpoints have no wave.
+pub const MISSION_CHECKPOINTS: u64 = 8;
+/// The end of the second mission.
+pub const LAST_CHECKPOINT: u64 = 2 * MISSION_CHECKPOINTS - 1;
 
 const _: () = {
+    assert!(
+        matches!(SHOT_SPEEDS, [1..=7, 1..=7]),
+        "a lob would skip over the hero"
+    );
+    assert!(
+        matches!(LOB_SPEED, 20..=32),
+        "a lob would miss the platforms or leave the screen"
+    );
+    assert!(
+        matches!(SKY_Y, 32..=72),
+        "a wave would be hidden, or would touch a jumping hero"
+    );
+    let hop_px = (HOP_SPEED * (HOP_SPEED + 4) / 8) as u64;
+    assert!(
+        SKY_Y >= hop_px + PIECE_PX,
+        "a monster wounded in the sky would leave the screen"
+    );
+    assert!(
+        WARNING_FRAMES > 1,
+        "the alarm sounds in the warning's second frame"
+    );
+    assert!(RAGE_HEALTH <= RAIN_HEALTH, "the rain comes first");
     assert!(
         matches!(RUN_SPEED, 1 | 2 | 4 | 8),
         "the view would miss its checkpoints"

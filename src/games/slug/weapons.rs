@@ -12,6 +12,10 @@ pub struct Weapons {
     with_blade: bool,
     /// Its y is that of the feet of whoever fired it.
     pub rocket: Place,
+    /// It was fired straight up.
+    pub upwards: bool,
+    /// Every wound counts twice, and rockets go through monsters.
+    pub heavy: bool,
     /// The rocket flies while this runs.
     pub fuel: Countdown<ROCKET_FRAMES>,
 }
@@ -19,11 +23,14 @@ pub struct Weapons {
 #[hdl_gen]
 impl Weapons {
     /// Lets a frame pass, in which the hero may want to attack. True if an attack starts.
-    pub fn wield(&mut self, hero: Place, strike: bool, fire: bool) -> bool {
+    pub fn wield(&mut self, hero: Place, strike: bool, fire: bool, upwards: bool) -> bool {
         let is_loaded = !self.fuel.is_running();
         let attacks = !self.recovery.is_running() && (strike || fire && is_loaded);
         if is_loaded {
             self.rocket = hero;
+            self.upwards = upwards;
+        } else if self.upwards {
+            self.rocket.y -= ROCKET_SPEED;
         } else {
             shift(&mut self.rocket.x, self.rocket.rightward, ROCKET_SPEED);
         }
@@ -40,22 +47,12 @@ impl Weapons {
     }
 
     pub fn lose_stray_rocket(&mut self) {
-        if self.rocket.x >= SCREEN_WIDTH {
+        if self.rocket.x >= SCREEN_WIDTH || self.rocket.y < 2 * PIECE_PX {
             self.fuel.stop();
         }
     }
 
-    /// The blade is out, or the launcher has just fired.
-    pub fn is_attacking(self) -> bool {
-        self.recovery.left() > ATTACK_FRAMES - SWING_FRAMES
-    }
-
     pub fn is_striking(self) -> bool {
-        self.is_attacking() && self.with_blade
-    }
-
-    /// The first half of the swing is over.
-    pub fn is_following_through(self) -> bool {
-        self.recovery.left() <= ATTACK_FRAMES - SWING_FRAMES / 2
+        self.with_blade && self.recovery.left() > ATTACK_FRAMES - SWING_FRAMES
     }
 }

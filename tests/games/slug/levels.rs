@@ -8,8 +8,8 @@ use std::path::Path;
 
 use super::art;
 
-/// Reads the game's own files after `edit`, and gives the world and the monsters' places.
-fn read(edit: impl Fn(&str, String) -> String) -> Result<Vec<u64>, String> {
+/// Reads the game's own files after `edit`, and gives their tables.
+fn read(edit: impl Fn(&str, String) -> String) -> Result<go_arcade_assets::Module, String> {
     let (assets, folder) = (Path::new("assets/slug"), tempfile::tempdir().unwrap());
     for name in ["world.txt", "waves.txt"] {
         let text = fs::read_to_string(assets.join(name)).unwrap();
@@ -25,9 +25,7 @@ fn read(edit: impl Fn(&str, String) -> String) -> Result<Vec<u64>, String> {
         module.add_constant("block", name, start);
     }
     reader::compile(folder.path(), &mut module).map_err(|error| format!("{error:#}"))?;
-    Ok(["world", "monster_x"]
-        .map(|name| module.table(name).unwrap())
-        .concat())
+    Ok(module)
 }
 
 #[test]
@@ -39,10 +37,60 @@ fn files_read_the_same_however_they_are_saved() {
         |text| text.trim_end().to_owned(),
     ];
     for edit in edits {
-        assert_eq!(
-            read(|_, text| edit(text)),
-            Ok([art::WORLD, art::MONSTER_X].concat())
+        let module = read(|_, text| edit(text)).unwrap();
+        for (name, table) in [
+            ("world", art::WORLD),
+            ("monster_x", art::MONSTER_X),
+            ("monster_loot", art::MONSTER_LOOT),
+        ] {
+            assert_eq!(module.table(name), Some(table));
+        }
+    }
+}
+
+#[test]
+fn a_file_of_six_waves_opens_whole_and_the_tank_meets_them_hardened() {
+    let six = include_str!("six_waves.txt");
+    let module = read(|name, text| {
+        if name == "waves.txt" {
+            six.into()
+        } else {
+            text
+        }
+    })
+    .unwrap();
+    let column = |name: &str| module.table(&format!("monster_{name}")).unwrap();
+    let lines = six
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .map(|line| Vec::from_iter(line.split_whitespace()));
+    let numbers = (0..32).filter(|&number| column("health")[number] > 0);
+    let monsters: Vec<_> = lines
+        .filter(|words| words.len() == 7)
+        .zip(numbers)
+        .collect();
+    assert_eq!(monsters.len(), 24);
+    for (words, number) in monsters {
+        let at = |name| column(name)[number];
+        let found = format!(
+            "{} {} {} {} {} {} {}",
+            ["crawler", "wasp", "hopper", "queen"][at("kind") as usize],
+            ["low", "high"][at("high") as usize],
+            at("x"),
+            16 * at("left_column") + 16,
+            16 * at("right_column"),
+            at("speed"),
+            at("health")
         );
+        assert_eq!((found, at("loot")), (words.join(" "), 0));
+        if number >= 4 {
+            let again = |name| column(name)[number + 32];
+            assert!(
+                again("x") == at("x")
+                    && again("health") > at("health")
+                    && again("speed") > at("speed")
+            );
+        }
     }
 }
 
@@ -102,6 +150,11 @@ fn a_mistake_is_named_with_its_place_and_remedy() {
             "crawler high 224 176 272 2 1\n",
             ":12: world.txt has no platform",
         ),
+        (
+            crawler,
+            "wasp low 224 176 272 2 1 cake\n",
+            "`cake` is unknown; write nothing or heart or gun",
+        ),
         (crawler, &four, ":16: a wave has at most 4 monsters"),
         (
             "crawler  low    288",
@@ -115,8 +168,8 @@ fn a_mistake_is_named_with_its_place_and_remedy() {
         ),
         ("cover\n", "", ":5: write `cover`, then `wave` 6 times"),
         (
-            "wave # hive",
-            "wave\nwave",
+            "wasp     high   96   16   304  7     4",
+            "wave",
             "write `cover`, then `wave` 6 times",
         ),
     ];
@@ -124,10 +177,12 @@ fn a_mistake_is_named_with_its_place_and_remedy() {
         for (right, wrong, message) in mistakes {
             let spoil =
                 |name: &str, text: String| text.replacen(right, wrong, usize::from(name == file));
-            let error = read(spoil).expect_err(wrong);
+            let error = read(spoil).err().expect(wrong);
             assert!(error.contains(message), "{error}");
         }
-        let error = read(|name, text| if name == file { String::new() } else { text }).unwrap_err();
+        let error = read(|name, text| if name == file { String::new() } else { text })
+            .err()
+            .unwrap();
         assert!(error.contains(file) && error.contains("; write"), "{error}");
     }
 }

@@ -2,150 +2,155 @@
 
 use go_arcade::Masher;
 
+use super::players::LatePlayer;
 use super::*;
+use crate::ear::assert_plays_tune;
 use crate::{film, finish_film, reference};
 
-struct Controls {
-    left: &'static str,
-    right: &'static str,
-    jump: &'static str,
-    strike: &'static str,
-    fire: &'static str,
+/// What stands for the keys `w a d s`.
+type Buttons = [&'static str; 4];
+const SWITCHES: Buttons = ["sw1", "sw2", "sw3", "sw4"];
+const PAD: Buttons = ["pad_a", "pad_left", "pad_right", "pad_b"];
+
+/// A [`LatePlayer`] at the board, under the referee's eye.
+struct Match {
+    player: Player,
+    late: LatePlayer,
+    referee: Referee,
+    buttons: Buttons,
 }
 
-const KEYBOARD: Controls = Controls {
-    left: "a",
-    right: "d",
-    jump: "w",
-    strike: "j",
-    fire: "k",
-};
-const SWITCHES: Controls = Controls {
-    left: "sw2",
-    right: "sw3",
-    jump: "sw1",
-    strike: "sw4",
-    fire: "sw4",
-};
-
-/// Runs on when the way is clear, and otherwise turns on the nearest monster.
-fn fight(player: &mut Player, controls: &Controls) {
-    let hero = hero(player);
-    let nearest = monsters(player)
-        .into_iter()
-        .min_by_key(|monster| (monster.x - hero.x).abs() + 2 * (monster.y - hero.y).abs());
-    let Some(target) = nearest else {
-        player.hold_only(controls.right);
-        return;
-    };
-    let run = |rightward| {
-        if rightward {
-            controls.right
-        } else {
-            controls.left
+impl Match {
+    fn new(player: Player, buttons: Buttons) -> Self {
+        Self {
+            referee: Referee::new(&player),
+            late: LatePlayer::default(),
+            player,
+            buttons,
         }
-    };
-    let (distance, below) = ((target.x - hero.x).abs(), target.y - hero.y);
-    let mut held = Vec::new();
-    if target.standing && below > 32 && hero.standing {
-        held.push(run(hero.x < 24 || hero.rightward && hero.x < 296));
-    } else if hero.rightward != (target.x > hero.x) || distance > 128 {
-        held.push(run(target.x > hero.x));
-    } else if (-16..12).contains(&below) {
-        held.push(if distance < 28 {
-            controls.strike
-        } else {
-            controls.fire
+    }
+
+    fn play_until(&mut self, is_done: impl Fn(&Player) -> bool) -> &mut Player {
+        self.player.run_until(9000, |player| {
+            self.referee.check(player);
+            assert!(hero(player).health > 0, "dead at {}", camera(player));
+            let keys = self.late.keys(hero(player), things(player));
+            let held = "wads"
+                .chars()
+                .zip(self.buttons)
+                .filter(|(key, _)| keys.contains(*key));
+            let held = Vec::from_iter(held.map(|(_, button)| button)).join(" ");
+            let stance = if keys.contains('s') {
+                "pad_up"
+            } else {
+                "pad_down"
+            };
+            player.hold_only(&held.replace("pad_left pad_right", stance));
+            is_done(player)
         });
-    } else if target.standing && below < 0 && distance > 32 {
-        held.push(controls.jump);
+        &mut self.player
     }
-    if acid(player).is_some_and(|x| (x - hero.x).abs() < 40) {
-        held.push(controls.jump);
-    }
-    player.hold_only(&held.join(" "));
-}
 
-fn fight_until(
-    player: &mut Player,
-    referee: &mut Referee,
-    controls: &Controls,
-    is_done: impl Fn(&Player) -> bool,
-) {
-    player.run_until(3000, |player| {
-        referee.check(player);
-        assert!(hero(player).health > 0, "dead at {}", camera(player));
-        fight(player, controls);
-        is_done(player)
-    });
-}
-
-fn assert_complete(player: &mut Player) {
-    player.release_all().tones();
-    player.run(2);
-    assert_eq!(player.digits(), "20");
-    player.assert_shows("RESTART");
-    let words = pixels_of(&player.picture(), [7, 6, 0], 96..160);
-    for (axis, centre) in [(0, 160), (1, 120)] {
-        let places = || words.iter().map(|place| place[axis]);
-        assert!((places().min().unwrap() + places().max().unwrap()).abs_diff(2 * centre) <= 6);
+    fn play_for(&mut self, frames: u64) -> &mut Player {
+        let end = self.player.frame() + frames;
+        self.play_until(|player| player.frame() == end)
     }
 }
 
 #[test]
-fn a_player_finishes_on_the_keyboard_and_drives_the_tank() {
-    let mut player = started();
-    let mut referee = Referee::new(&player);
-    for (checkpoint, name) in [(2, "river"), (4, "temple"), (6, "hive")] {
-        fight_until(&mut player, &mut referee, &KEYBOARD, |player| {
-            camera(player) == 256 * checkpoint
-        });
-        let frame = player.frame();
-        fight_until(&mut player, &mut referee, &KEYBOARD, |player| {
-            player.frame() == frame + 64
-        });
-        player.assert_picture(reference(&format!("slug-{name}")));
-    }
-    fight_until(&mut player, &mut referee, &KEYBOARD, |player| {
-        camera(player) >= 256 * LAST_CHECKPOINT
-    });
-    assert_complete(&mut player);
-    player.run(120).assert_picture(reference("slug-won"));
-    assert!(player.tones().len() > 6, "a fanfare");
-
-    let parked = hero(&player).x;
-    let across: Vec<_> = uniform(&player).iter().map(|[x, _]| *x).collect();
-    assert!(across.iter().max().unwrap() - across.iter().min().unwrap() > 24);
-    assert!(hero(player.hold("a", 10)).x < parked);
-    player
-        .set_signal("game.battle.camera.x", 2040)
-        .hold("sw3", 160);
-    assert!((258..400).contains(&camera(&player)) && monsters(&player).is_empty());
-    player.tap("enter").assert_shows("START");
-}
-
-#[test]
-fn a_player_finishes_on_the_switches() {
+#[ignore = "takes half a minute; run by make crosscheck"]
+fn a_late_player_finishes_the_first_mission_on_the_switches() {
     let mut player = power_on("slug");
     player.tap("sw3");
-    let mut referee = Referee::new(&player);
-    let mut fight_to = |player: &mut Player, x: u64| {
-        fight_until(player, &mut referee, &SWITCHES, |player| {
-            camera(player) >= x
-        });
+    let mut game = Match::new(player, SWITCHES);
+    let player = game.play_until(|player| checkpoint(player) == 7);
+    player.release_all().run(2);
+    assert_eq!((player.digits().as_str(), hearts(player)), ("20", 7));
+}
+
+#[test]
+fn a_player_fights_on_the_switches() {
+    let mut game = Match::new(dropping(2), SWITCHES);
+    game.play_until(|player| player.digits() == "01")
+        .assert_picture(reference("slug-river"));
+}
+
+#[test]
+fn a_player_wins_loot_on_the_pad() {
+    let mut game = Match::new(dropping(5), PAD);
+    let has_loot = |player: &Player| {
+        things(player)
+            .iter()
+            .any(|it| it.is_loot() && it.number == 20)
     };
-    fight_to(&mut player, 730);
-    film(&mut player, "slug");
-    fight_to(&mut player, 1040);
-    finish_film(&mut player);
-    fight_to(&mut player, 256 * LAST_CHECKPOINT);
-    assert_complete(&mut player);
-    player.tap("sw1 sw2 sw3 sw4").assert_shows("START");
+    game.play_until(has_loot)
+        .release_all()
+        .run(24)
+        .assert_picture(reference("slug-loot"));
+}
+
+#[test]
+fn a_wave_is_announced_before_it_drops() {
+    let mut game = Match::new(at_wave(4), SWITCHES);
+    film(&mut game.player, "slug");
+    game.play_for(20).assert_picture(reference("slug-temple"));
+    game.player.assert_shows("DANGER");
+    if Player::is_updating_pictures() {
+        finish_film(game.play_for(700));
+    }
+}
+
+#[test]
+fn the_tank_drives_on_to_a_second_mission_and_after_that_has_peace() {
+    let mut player = at_wave(7);
+    player.run(1).assert_picture(reference("slug-won"));
+    let across: Vec<_> = uniform(&player).iter().map(|[x, _]| *x).collect();
+    assert!(across.iter().max().unwrap() - across.iter().min().unwrap() > 24);
+    player
+        .set_signal("game.battle.camera.x", 2040)
+        .press("sw3")
+        .run(12);
+    assert_eq!(checkpoint(&player), 8);
+    player
+        .set_signal("game.battle.camera.x", 240)
+        .run_until(20, |player| monsters(player).len() == 4);
+    assert_eq!((camera(&player), checkpoint(&player)), (256, 9));
+    player
+        .release_all()
+        .set_signal("game.battle.camera.warning.left", 0);
+    player
+        .run(45)
+        .press("a d k")
+        .run(8)
+        .assert_picture(reference("slug-tank"));
+
+    let mut player = at_wave(LAST_CHECKPOINT);
+    player.run(1).assert_picture(reference("slug-end"));
+    player
+        .set_signal("game.battle.camera.x", 2040)
+        .hold("sw3", 20);
+    assert_eq!(checkpoint(&player), LAST_CHECKPOINT);
+    assert!((2..40).contains(&camera(&player)) && things(&player).is_empty());
+    player.tap("sw1 sw2 sw3 sw4").assert_shows("KEYS");
+}
+
+#[test]
+fn the_queens_bar_shows_her_health() {
+    let mut player = landed(6);
+    let bar = |player: &Player| pixels_of(&player.picture(), HEART, 28..29).len() / 7;
+    let full = monsters(&player)[0].health;
+    assert_eq!(bar(&player) as u64, full);
+    player
+        .press("k")
+        .run_until(300, |player| monsters(player)[0].health == full - 2);
+    assert_eq!(bar(player.run(2)) as u64, full - 2);
+    player.assert_picture(reference("slug-queen"));
 }
 
 #[test]
 fn a_player_who_never_attacks_loses_and_can_restart() {
-    let mut player = at_wave(1);
+    let mut player = dropping(1);
+    player.set_signal("game.battle.hero.health", 2);
     let mut referee = Referee::new(&player);
     player.run_until(1200, |player| {
         referee.check(player);
@@ -156,29 +161,32 @@ fn a_player_who_never_attacks_loses_and_can_restart() {
     player
         .release_all()
         .run_until(40, |player| player.shows("SW3 OR ENTER"));
-    player.tones();
+    player.sounded();
     player
         .hold("a w k", 60)
         .assert_picture(reference("slug-lost"));
-    assert!(player.tones().len() > 3, "a tune");
+    assert!(player.sounded(), "a tune");
     assert_eq!((hearts(&player), player.leds()), (0, [false; 4]));
     assert!(uniform(&player).is_empty() && rocket(&player).is_none());
 
-    for restart in ["r", "sw3"] {
+    for restart in ["r", "sw3", "pad_start"] {
         let mut player = player.clone();
         player.tap(restart).assert_shows("START");
         player.tap("sw3");
         assert_eq!((hearts(&player), camera(&player)), (7, 0));
-        assert!(monsters(&player).is_empty());
+        assert!(things(&player).is_empty());
     }
 }
 
 #[test]
 fn mashing_breaks_no_rule() {
-    for (wave, controls) in [(4, "a d w j k space"), (6, "sw1 sw3 sw4 a left k")] {
-        let mut player = at_wave(wave);
+    for (wave, controls) in [
+        (4, "a d w j k space pad_up pad_down"),
+        (6, "sw1 sw3 sw4 a left k"),
+    ] {
+        let mut player = dropping(wave);
         let mut referee = Referee::new(&player);
-        player.mash(Masher::new(wave, controls), 450, |player| {
+        player.mash(Masher::new(wave, controls), 200, |player| {
             referee.check(player)
         });
     }
@@ -188,11 +196,11 @@ fn mashing_breaks_no_rule() {
 fn the_cover_names_the_controls_and_r_returns_to_it() {
     let mut player = power_on("slug");
     player.run(1).assert_picture(reference("slug-title"));
-    player.assert_shows("START  RUN      JUMP  STRIKE  FIRE");
+    player.assert_shows("START RUN JUMP ATTACK DUCK AIM");
     let waiting = hero(&player);
     assert_eq!(hero(player.hold("a w k", 4)), waiting);
 
-    let mut player = at_wave(1);
+    let mut player = dropping(1);
     player
         .press("k")
         .run_until(120, |player| player.digits() == "01");
@@ -201,4 +209,12 @@ fn the_cover_names_the_controls_and_r_returns_to_it() {
     player.tap("enter").press("d");
     player.run_until(200, |player| monsters(player).len() == 2);
     assert_eq!(camera(&player), 256);
+}
+
+#[test]
+fn the_cover_and_the_mission_have_tunes_and_effects_play_over_them() {
+    assert_plays_tune(&mut power_on("slug"), "slug", "title");
+    let mut player = started();
+    assert!(player.clone().press("w").listen(8) != player.clone().listen(8));
+    assert_plays_tune(&mut player, "slug", "march");
 }

@@ -1,39 +1,23 @@
 //! Bug Storm, played through its pins. The players read places out of the circuit.
 
+mod balance;
 mod fights;
 mod levels;
 mod missions;
 mod moves;
+mod players;
+mod scene;
+mod shots;
 
 use go_arcade::games::slug::art;
 use go_arcade::games::slug::tuning::*;
 use go_arcade::{Picture, Player};
 
+use self::scene::*;
 use crate::power_on;
 
-const GROUND: i64 = GROUND_Y as i64;
-const PLATFORM: i64 = PLATFORM_Y as i64;
 const UNIFORM: [u8; 3] = [2, 5, 6];
 const HEART: [u8; 3] = [7, 1, 2];
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Hero {
-    x: i64,
-    y: i64,
-    rightward: bool,
-    standing: bool,
-    health: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Monster {
-    /// Its place in the tables made from `waves.txt`.
-    number: usize,
-    x: i64,
-    y: i64,
-    standing: bool,
-    health: u64,
-}
 
 fn hero(player: &Player) -> Hero {
     let read = |name| player.signal(&format!("game.battle.hero.{name}"));
@@ -50,33 +34,28 @@ fn camera(player: &Player) -> u64 {
     player.signal("game.battle.camera.x")
 }
 
-/// The living monsters of the last checkpoint's wave.
-fn monsters(player: &Player) -> Vec<Monster> {
-    let first = 4 * player.signal("game.battle.camera.checkpoint") as usize;
-    let monster = |number: usize| {
-        let word = |word| player.memory("game.roster", 8 * number + word);
-        Monster {
-            number,
-            x: (word(1) >> 2 & 511) as i64,
-            y: (word(0) & 255) as i64,
-            standing: word(0) >> 14 & 1 == 1,
-            health: word(1) >> 12,
-        }
-    };
-    let all = (first..first + 4).map(monster);
-    all.filter(|monster| monster.health > 0).collect()
+fn checkpoint(player: &Player) -> u64 {
+    player.signal("game.battle.camera.checkpoint")
+}
+
+fn things(player: &Player) -> Vec<Thing> {
+    things_in(checkpoint(player), |address| {
+        player.memory("game.roster", address.index()).into()
+    })
+}
+
+/// The living monsters.
+fn monsters(player: &Player) -> Vec<Thing> {
+    things(player)
+        .into_iter()
+        .filter(Thing::is_monster)
+        .collect()
 }
 
 /// Its x and y, while it flies.
 fn rocket(player: &Player) -> Option<(i64, i64)> {
     let place = player.signal("game.battle.weapons.rocket") as i64;
     (player.signal("game.battle.weapons.fuel.left") > 0).then_some((place & 511, place >> 9 & 255))
-}
-
-/// Its x, while it flies.
-fn acid(player: &Player) -> Option<i64> {
-    (player.signal("game.battle.acid.flying") == 1)
-        .then(|| player.signal("game.battle.acid.x") as i64)
 }
 
 fn started() -> Player {
@@ -88,11 +67,29 @@ fn started() -> Player {
 /// Skips to the frame in which wave `number` arrives.
 fn at_wave(number: u64) -> Player {
     let mut player = started();
-    player.set_signal("game.battle.camera.x", 256 * number - RUN_SPEED);
+    player.set_signal(
+        "game.battle.camera.x",
+        256 * (number % MISSION_CHECKPOINTS) - RUN_SPEED,
+    );
     player.set_signal("game.battle.camera.checkpoint", number - 1);
     player
         .set_signal("game.battle.hero.x", FOLLOW_RIGHT_X)
         .run(1);
+    player
+}
+
+/// Skips the warning too.
+fn dropping(wave: u64) -> Player {
+    let mut player = at_wave(wave);
+    player
+        .set_signal("game.battle.camera.warning.left", 0)
+        .run(1);
+    player
+}
+
+fn landed(wave: u64) -> Player {
+    let mut player = dropping(wave);
+    player.run_until(60, |player| monsters(player)[0].standing);
     player
 }
 
@@ -117,7 +114,7 @@ fn hearts(player: &Player) -> usize {
 struct Referee {
     camera: u64,
     health: u64,
-    monsters: Vec<Monster>,
+    monsters: Vec<Thing>,
     kills: usize,
 }
 
@@ -141,7 +138,11 @@ impl Referee {
             !hero.standing || [GROUND, PLATFORM].contains(&hero.y),
             "{hero:?}"
         );
-        assert!((0..=1).contains(&(self.health - now.health)));
+        assert!(now.health == FULL_HEALTH || (0..=1).contains(&(self.health - now.health)));
+
+        for thing in things(player) {
+            assert!((16..GROUND + 8).contains(&thing.y), "{thing:?}");
+        }
 
         let most = if self.monsters.is_empty() {
             2 * RUN_SPEED
@@ -156,7 +157,7 @@ impl Referee {
         if now.monsters.len() > self.monsters.len() {
             assert!(self.monsters.is_empty() && now.monsters.len() >= 2);
             assert_eq!(now.camera % 256, 0);
-            assert!(now.monsters.iter().all(|monster| monster.y == 0));
+            assert!(now.monsters.iter().all(|monster| monster.y == SKY_Y as i64));
         }
         for monster in &now.monsters {
             let left = art::MONSTER_LEFT_COLUMN[monster.number] as i64 * 16 + 14;

@@ -20,7 +20,14 @@ fn poses(player: &mut Player, frames: u64) -> usize {
 #[test]
 fn the_hero_runs_and_faces_both_ways() {
     let start = started();
-    for (control, way) in [("a", -1), ("sw2", -1), ("d", 1), ("sw3", 1)] {
+    for (control, way) in [
+        ("a", -1),
+        ("sw2", -1),
+        ("d", 1),
+        ("sw3", 1),
+        ("pad_left", -1),
+        ("pad_right", 1),
+    ] {
         let now = hero(start.clone().hold(control, 5));
         let expected = START_X as i64 + way * 5 * RUN_SPEED as i64;
         assert_eq!((now.x, now.rightward), (expected, way > 0), "{control}");
@@ -43,8 +50,13 @@ fn running_jumping_and_attacking_are_animated() {
     let start = started();
     assert_eq!(poses(&mut start.clone(), 16), 1);
     assert_eq!(poses(start.clone().press("d").run(1), 16), 4);
-    for control in ["w", "j", "k"] {
-        assert!(poses(start.clone().press(control), 6) > 1, "{control}");
+    for control in ["w", "j", "a d", "pad_up"] {
+        let pose = |player: &Player| pixels_of(&player.picture(), [7, 7, 7], 160..240);
+        assert_ne!(
+            pose(start.clone().press(control).run(3)),
+            pose(&start),
+            "{control}"
+        );
     }
 }
 
@@ -61,11 +73,11 @@ fn the_hero_stays_on_the_screen_and_a_live_wave_holds_the_view() {
 }
 
 #[test]
-fn a_jump_rises_ever_slower_and_falls_back_with_a_sound() {
+fn a_jump_rises_ever_slower_and_falls_back() {
     let start = started();
-    for control in ["w", "space", "sw1"] {
+    for control in ["w", "space", "sw1", "pad_a"] {
         let mut player = start.clone();
-        assert!(!player.sounded());
+
         let mut heights = vec![0];
         player.press(control).run(1).release(control);
         player.run_until(60, |player| {
@@ -78,7 +90,6 @@ fn a_jump_rises_ever_slower_and_falls_back_with_a_sound() {
         );
         let speeds: Vec<_> = heights.windows(2).map(|pair| pair[1] - pair[0]).collect();
         assert!(speeds.is_sorted_by(|a, b| a >= b), "{speeds:?}");
-        assert!(player.sounded());
     }
 }
 
@@ -95,6 +106,38 @@ fn a_platform_is_passed_from_below_stood_on_and_run_off() {
     let edge = camera(&player) as i64 + hero(&player).x;
     assert!((140..=146).contains(&edge), "it starts at 144, not {edge}");
     assert_eq!(hero(player.run(30)).y, GROUND);
+}
+
+#[test]
+fn the_hero_ducks_and_fires_upwards() {
+    let start = started();
+    let top = |player: &Player| uniform(player)[0][1];
+    for (controls, ducks, aims) in [
+        ("a d", true, true),
+        ("sw2 sw3", true, true),
+        ("pad_down", true, false),
+        ("pad_up", false, true),
+    ] {
+        let mut player = start.clone();
+        player.press(controls).run(3);
+        assert_eq!(
+            (top(&player) > top(&start) + 8, hero(&player)),
+            (ducks, hero(&start)),
+            "{controls}"
+        );
+        assert_eq!(rocket(&player), None);
+        let fire = if controls.starts_with("pad") {
+            "pad_b"
+        } else {
+            "sw4"
+        };
+        let (x, y) = rocket(player.press(fire).run(4)).unwrap();
+        assert_eq!(
+            (x == START_X as i64, y < GROUND),
+            (aims, aims),
+            "{controls}"
+        );
+    }
 }
 
 #[test]
@@ -128,13 +171,13 @@ fn the_view_follows_smoothly_and_distant_bands_move_less() {
 
 #[test]
 fn the_view_goes_back_to_the_start_and_a_cleared_wave_stays_cleared() {
-    let mut player = at_wave(1);
+    let mut player = dropping(1);
     player
         .press("k")
         .run_until(200, |player| player.digits() == "02");
     player
         .hold_only("a")
-        .run_until(250, |player| hero(player).x == 14);
+        .run_until(350, |player| hero(player).x == 14);
     assert_eq!(camera(&player), 0);
     player
         .hold_only("d")
