@@ -33,7 +33,7 @@ fn each_game_fits_its_budget_at_twice_the_clock() {
         ("frogger", 900),
         ("wordle", 750),
         ("maze", 750),
-        ("slug", 1200),
+        ("slug", 1120),
     ] {
         let build = go_arcade::build(&catalog, design, Board::GoBoard, Toolchain::Pinned).unwrap();
         assert!(
