@@ -18,6 +18,8 @@ const WIDTH: usize = 27;
 const HEIGHT: usize = 19;
 /// Words in a row of the ROM, and rows in a maze.
 const ROM_SIDE: usize = 16;
+/// The y of the maze on the screen.
+const TOP_PIXEL: u64 = 16;
 
 const HEDGE: char = '#';
 const PATH: char = '.';
@@ -41,14 +43,31 @@ pub struct Maze {
     pub route: Vec<Place>,
 }
 
-/// Adds `ROOMS`, `START_COLUMNS`, `START_ROWS` and `floor`.
+/// Adds the tables of rooms and nests, `count` and `floor`.
 pub fn compile(folder: &Path, module: &mut Module) -> Result<()> {
     let mazes = read_all(folder)?;
-    module.add_table("rooms", mazes.iter().flat_map(Maze::words).collect());
-    let starts = mazes.iter().map(|maze| maze.route[0]);
-    let (columns, rows) = starts.map(|(x, y)| (x as u64 / 2, y as u64 / 2)).unzip();
-    module.add_table("start_columns", columns);
-    module.add_table("start_rows", rows);
+    let mut add_rooms = |name, fact: fn(&Maze, Place) -> u64| {
+        let rooms =
+            || (0..ROM_SIDE * ROM_SIDE).map(|i| (i % ROM_SIDE * 2 + 1, i / ROM_SIDE * 2 + 1));
+        let facts = mazes
+            .iter()
+            .flat_map(|maze| rooms().map(move |room| fact(maze, room)));
+        module.add_table(name, facts.collect());
+    };
+    add_rooms("north_hedges", |maze, (x, y)| {
+        maze.is_solid((x, y - 1)).into()
+    });
+    add_rooms("west_hedges", |maze, (x, y)| {
+        maze.is_solid((x - 1, y)).into()
+    });
+    add_rooms("floors", |maze, room| {
+        let floor = FLOORS.iter().position(|floor| floor.0 == maze.at(room));
+        floor.unwrap_or(0) as u64
+    });
+    let (rights, bottoms) = mazes.iter().map(|maze| last_pixel(maze.route[0])).unzip();
+    module.add_table("nest_rights", rights);
+    module.add_table("nest_bottoms", bottoms);
+    module.add_constant("count", "mazes", mazes.len() as u64);
     for ((_, name), number) in FLOORS.iter().zip(0..) {
         module.add_constant("floor", name, number);
     }
@@ -156,22 +175,12 @@ impl Maze {
         }
         None
     }
+}
 
-    /// A word for each room, laid out as `Spot` in `garden.rs` says.
-    fn words(&self) -> impl Iterator<Item = u64> {
-        (0..ROM_SIDE * ROM_SIDE).map(|index| {
-            let (x, y) = (2 * (index % ROM_SIDE), 2 * (index / ROM_SIDE));
-            let (above, left) = ((x, y.wrapping_sub(1)), (x.wrapping_sub(1), y));
-            let hedges = [left, above, (x, y + 1), (x + 1, y)];
-            let mark = self.at((x + 1, y + 1));
-            let floor = FLOORS.iter().position(|floor| floor.0 == mark);
-            hedges
-                .iter()
-                .fold(floor.unwrap_or(0) as u64, |word, &side| {
-                    word << 1 | u64::from(self.is_solid(side))
-                })
-        })
-    }
+/// The screen's x and y of a room's bottom right pixel.
+fn last_pixel((x, y): Place) -> (u64, u64) {
+    let along = |place: usize| (place as u64 / 2 + 1) * tuning::ROOM_PIXELS - 1;
+    (along(x), TOP_PIXEL + along(y))
 }
 
 fn read_row(line: &Line, y: usize) -> Result<Vec<char>> {

@@ -23,8 +23,8 @@ fn started() -> Player {
 fn duck(player: &Player) -> (i64, i64) {
     let signal = |name| player.signal(name) as i64;
     (
-        signal("game.position.x") - 23,
-        signal("game.position.y") - 39,
+        signal("game.outing.duck.right") - 23,
+        signal("game.outing.duck.bottom") - 39,
     )
 }
 
@@ -224,7 +224,7 @@ fn mashing_never_puts_the_duck_in_a_hedge() {
             assert!(!maze.is_solid(place), "the duck is at {x}, {y}");
         }
         places.push((x, y));
-        player.set_signal("game.rules.countdown.tens_left", 8);
+        player.set_signal("game.outing.timer.seconds.digits[1]", 8);
     });
     places.sort();
     places.dedup();

@@ -15,7 +15,7 @@ fn paddle(picture: &Picture, (x, colour): (usize, [u8; 3])) -> i64 {
 
 /// Plays one frame, steering a paddle so that the ball meets it `aim` pixels below its middle.
 fn follow(player: &mut Player, side: (usize, [u8; 3]), [up, down]: [&str; 2], aim: i64) {
-    let ball = player.signal("game.ball.y") as i64 / 4 - 4;
+    let ball = player.signal("game.court.ball.y") as i64 / 4 - 4;
     let error = ball - aim - paddle(&player.picture(), side);
     player.hold_only(if error < -5 {
         up
@@ -105,7 +105,7 @@ fn the_right_player_returns_the_ball_on_the_switches() {
         player.sounded()
     });
     assert_eq!(player.digits(), "00");
-    assert_eq!(player.signal("game.ball.going_right"), 0);
+    assert_eq!(player.signal("game.court.ball.heading"), 0);
 }
 
 #[test]
@@ -113,9 +113,9 @@ fn mashing_keeps_the_ball_and_paddles_on_the_court() {
     let mut player = power_on("pong");
     player.tap("sw4").tap("sw3");
     player.mash(Masher::new(1, "sw1 sw2 sw4 w s up down"), 400, |player| {
-        assert!((44..=234).contains(&(player.signal("game.ball.y") / 4)));
-        for paddle in ["game.left_paddle.y", "game.right_paddle.y"] {
-            assert!((55..=215).contains(&player.signal(paddle)));
+        assert!((44..=234).contains(&(player.signal("game.court.ball.y") / 4)));
+        for paddle in ["game.court.left.y", "game.court.right.y"] {
+            assert!((39..=199).contains(&player.signal(paddle)));
         }
     });
 }

@@ -1,4 +1,4 @@
-//! The mazes' ROM, which both the picture and the wall check read.
+//! The mazes' ROM, which both the picture and the duck read.
 //!
 //! A room is 3x3 tiles, and owns the hedges on two of its sides:
 //!
@@ -10,104 +10,127 @@
 //! ```
 
 use super::art;
-use super::tuning::ROOM_PIXELS;
+use super::art::block::{FLOORS, POSTS, SIDES};
 use crate::prelude::*;
 
 /// The rows of tiles above the maze.
-pub const STATUS_ROWS: u64 = 2;
+pub const STATUS_ROWS: u8 = 2;
 
-/// The last pixel of room number `room`, on an axis whose maze starts at `first_tile`.
-pub const fn far_edge(room: u64, first_tile: u64) -> u64 {
-    8 * first_tile + ROOM_PIXELS * (room + 1) - 1
-}
-
-/// What is at one tile. The first four fields are its room's word of the ROM.
+/// A word of the ROM.
 #[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
-pub struct Spot {
-    /// The room has a hedge along its top.
-    pub north: Bit,
+pub struct Room {
+    /// It has a hedge along its top.
+    pub north: bool,
     /// It has a hedge down its left.
-    pub west: Bit,
-    /// Bit 0: a hedge meets its post from above; bit 1: from the left.
-    pub joins: Bits<2>,
+    pub west: bool,
     /// One of `art::floor`.
     pub floor: Bits<2>,
-    /// Which third of the room's width the tile is.
-    pub third_x: Bits<2>,
-    /// Which third of its height.
-    pub third_y: Bits<2>,
 }
 
-/// Looks up a tile in two clocks.
-#[derive(LogicBlock)]
-pub struct Garden {
-    pub clock: Signal<In, Clock>,
-    /// Which maze, from 0.
-    pub maze: Signal<In, Bits<3>>,
-    /// The tile's column on the screen.
-    pub column: Signal<In, Bits<6>>,
-    /// Its row.
-    pub row: Signal<In, Bits<5>>,
-    /// What is there.
-    pub spot: Signal<Out, Spot>,
-    rooms: BlockRom<Bits<6>, 11>,
-    /// The room's column in the top four bits, and the third in the low two.
-    place_x: DFF<Bits<6>>,
-    /// The same for its row.
-    place_y: DFF<Bits<6>>,
+/// The ROM's contents: 16 rows of 16 rooms for each maze.
+pub fn rooms() -> impl Iterator<Item = Room> {
+    (0..art::FLOORS.len()).map(|room| Room {
+        north: art::NORTH_HEDGES[room] == 1,
+        west: art::WEST_HEDGES[room] == 1,
+        floor: bits(art::FLOORS[room]),
+    })
 }
 
-/// For each tile of an axis whose maze starts at `first_tile`: its room, and its third of that.
-const fn places<const TILES: usize>(first_tile: u64) -> [u64; TILES] {
-    let mut places = [0; TILES];
-    let mut tile = first_tile;
-    while tile < TILES as u64 {
-        // Columns past the screen repeat its last eight, which takes the least logic.
-        let within = if tile < 32 { tile } else { 32 + tile % 8 } - first_tile;
-        places[tile as usize] = 4 * (within / 3) + within % 3;
-        tile += 1;
+/// Where a tile is along one axis.
+#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Place {
+    room: Bits<4>,
+    pub third: Bits<2>,
+}
+
+#[hdl_gen]
+impl Place {
+    /// On an axis whose maze starts at `first_tile`. A table is far smaller than a divider.
+    fn of(tile: u8, first_tile: u8) -> Self {
+        for each in 0..40 {
+            if tile == first_tile + each {
+                return Self {
+                    room: each / 3,
+                    third: each % 3,
+                };
+            }
+        }
+        // Past the border, where there are no hedges.
+        Self { room: 15, third: 1 }
     }
-    places
 }
 
-const COLUMN_PLACES: [u64; 64] = places(0);
-const ROW_PLACES: [u64; 32] = places(STATUS_ROWS);
+/// The tile that is being looked up. Its `Room` comes from the ROM one clock later.
+#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Spot {
+    pub column: Place,
+    pub row: Place,
+    /// For a post: a hedge meets it from the left, if the tile there was looked up before it.
+    pub joined_left: bool,
+    /// Likewise from above.
+    pub joined_above: bool,
+}
 
-impl Default for Garden {
-    fn default() -> Self {
-        Self {
-            clock: Signal::default(),
-            maze: Signal::default(),
-            column: Signal::default(),
-            row: Signal::default(),
-            spot: Signal::default(),
-            rooms: BlockRom::new(art::ROOMS.iter().map(|&word| bits(word))),
-            place_x: DFF::default(),
-            place_y: DFF::default(),
+#[hdl_gen]
+impl Spot {
+    /// Goes to a tile of the screen. `room` is what the ROM has just given.
+    pub fn look_at(&mut self, column: u8, row: u8, room: Room) {
+        if self.column.third != 0 {
+            self.joined_left = room.north;
+        }
+        if self.row.third != 0 {
+            self.joined_above = room.west;
+        }
+        self.column = Place::of(column, 0);
+        self.row = Place::of(row, STATUS_ROWS);
+    }
+
+    /// Its room's address in the ROM.
+    pub fn address(self, maze: Bits<3>) -> Bits<11> {
+        let room = digits(self.row.room as u8, 16, self.column.room as u8);
+        join_bits::<11, 3, 8>(maze, room as Bits<8>)
+    }
+
+    /// Whether it is a hedge or a post.
+    pub fn is_solid(self, room: Room) -> bool {
+        match (self.column.third, self.row.third) {
+            (0, 0) => true,
+            (0, _) => room.west,
+            (_, 0) => room.north,
+            _ => false,
+        }
+    }
+
+    /// The tile that draws it. The pictures in `art.txt` have one for every case, in this order.
+    pub fn block(self, room: Room) -> u8 {
+        let (right, lower) = (self.column.third >= 2, self.row.third >= 2);
+        let hedges = digits(room.west as u8, 2, room.north as u8);
+        match (self.column.third, self.row.third) {
+            (0, 0) => {
+                let joins = digits(self.joined_left as u8, 2, self.joined_above as u8);
+                digits(POSTS as u8 / 16, 16, digits(joins, 4, hedges))
+            }
+            (_, 0) => digits(SIDES as u8 / 4, 4, digits(room.north as u8, 2, right as u8)),
+            (0, _) => digits(
+                SIDES as u8 / 4 + 1,
+                4,
+                digits(room.west as u8, 2, lower as u8),
+            ),
+            _ => {
+                let quarter = digits(lower as u8, 2, right as u8);
+                digits(room.floor as u8, 16, digits(hedges, 4, quarter))
+            }
         }
     }
 }
 
-impl Logic for Garden {
-    #[hdl_gen]
-    fn update(&mut self) {
-        clock!(self, clock, rooms, place_x, place_y);
-        self.place_x.d.next = COLUMN_PLACES[self.column.val().index()].into();
-        self.place_y.d.next = ROW_PLACES[self.row.val().index()].into();
-        self.rooms.address.next = join_bits::<11, 3, 8>(
-            self.maze.val(),
-            join_bits::<8, 4, 4>(
-                self.place_y.q.val().get_bits::<4>(2),
-                self.place_x.q.val().get_bits::<4>(2),
-            ),
-        );
-        self.spot.next = Spot {
-            north: self.rooms.data.val().get_bit(0),
-            west: self.rooms.data.val().get_bit(1),
-            joins: self.rooms.data.val().get_bits::<2>(2),
-            floor: self.rooms.data.val().get_bits::<2>(4),
-            third_x: self.place_x.q.val().get_bits::<2>(0),
-            third_y: self.place_y.q.val().get_bits::<2>(0),
-        };
-    }
+const _: () = assert!(
+    FLOORS == 0 && POSTS.is_multiple_of(16) && SIDES.is_multiple_of(4),
+    "keep the order and sizes of the blocks in art.txt"
+);
+
+/// `high * base + low` without an adder, where `base` is a power of two and `low` is less.
+#[hdl_gen]
+pub fn digits(high: u8, base: u8, low: u8) -> u8 {
+    (high * base) | low
 }

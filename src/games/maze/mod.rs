@@ -1,106 +1,76 @@
 //! The duck maze: reach the pond before the time runs out, without walking into a hedge.
 //!
-//! The numbers to change are in `tuning.rs`, and the mazes, pictures and sounds in `assets/maze/`.
+//! The numbers to change are in `tuning.rs`, the rules start in `rules.rs`, and the mazes, pictures
+//! and sounds are in `assets/maze/`.
 
-mod countdown;
+mod drawing;
 mod duck;
 mod garden;
-mod painter;
-mod position;
 mod rules;
-mod scenery;
-mod score;
 #[cfg(test)]
 mod tests;
 pub mod tuning;
-mod walker;
 
-use self::duck::Duck;
-use self::garden::Garden;
-use self::painter::Painter;
-use self::position::Position;
-use self::rules::{Phase, Rules};
-use self::walker::Walker;
+use self::garden::{Room, Spot};
+use self::rules::{Outing, Phase};
 use crate::prelude::*;
 
 game!(Maze, "maze");
 
 /// The whole game. It shows its title at power-on.
-#[derive(LogicBlock, Default)]
+#[derive(LogicBlock)]
 pub struct Maze {
     pub clock: Signal<In, Clock>,
     pub port: GamePort,
-    rules: Rules,
-    walker: Walker,
-    position: Position,
-    garden: Garden,
-    painter: Painter,
-    duck: Duck,
+    outing: DFF<Outing>,
+    spot: DFF<Spot>,
+    #[init(BlockRom::new(garden::rooms()))]
+    rooms: BlockRom<Room, 11>,
 }
 
 impl Logic for Maze {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, rules, walker, position, garden);
+        dff_setup!(self, clock, outing, spot);
+        clock!(self, clock, rooms);
+        let (mut outing, spot, room) = (
+            self.outing.q.val(),
+            self.spot.q.val(),
+            self.rooms.data.val(),
+        );
+        let (beam, column) = (self.port.beam.val(), self.port.column.val() as u8 % 64);
 
-        self.rules.reset.next = self.port.reset.val();
-        self.rules.tick.next = self.port.tick.val();
-        self.rules.start.next = self.port.controls.val().start;
-        self.rules.hit.next = self.walker.hit.val();
-        self.rules.arrived.next = self.walker.arrived.val();
-        self.port.sound.next = self.rules.sound.val();
-
-        self.walker.tick.next = self.port.tick.val();
-        self.walker.playing.next = self.rules.phase.val() == Phase::Play;
-        self.walker.controls.next = self.port.controls.val();
-        self.walker.contact.next = self.position.contact.val();
-
-        self.position.place.next = self.rules.phase.val() == Phase::Enter;
-        self.position.maze.next = self.rules.status.val().maze;
-        self.position.step.next = self.walker.step.val();
-        self.position.heading.next = self.walker.heading.val();
-        self.position.spot.next = self.garden.spot.val();
-
-        // The beam reads the garden during the picture, and the duck in between.
-        self.garden.maze.next = self.rules.status.val().maze;
-        if self.port.beam.val().blanking {
-            self.garden.column.next = self.position.right.val().get_bits::<6>(3);
-            self.garden.row.next = self.position.bottom.val().get_bits::<5>(3);
+        // The duck reads the garden between pictures. The beam has 16 clocks for each tile, and
+        // spends the first 8 on the one above.
+        let (column_read, row_read) = if beam.blanking {
+            (
+                (outing.duck.right / 8) as u8,
+                (outing.duck.bottom / 8) as u8,
+            )
+        } else if beam.line_clock % 16 < 8 {
+            (column, (beam.row - 1) as u8)
         } else {
-            self.garden.column.next = self.port.column.val().get_bits::<6>(0);
-            self.garden.row.next = self.port.beam.val().row;
-        }
+            (column, beam.row as u8)
+        };
+        self.spot.d.next.look_at(column_read, row_read, room);
+        self.rooms.address.next = spot.address(outing.maze);
 
-        self.painter.phase.next = self.rules.phase.val();
-        self.painter.status.next = self.rules.status.val();
-        self.painter.frames.next = self.port.frames.val();
-        self.painter.row.next = self.port.beam.val().row;
-        self.painter.column.next = self.port.column.val();
-        self.painter.field.next = self.port.field.val();
-        self.painter.spot.next = self.garden.spot.val();
-        self.port.view.next = self.painter.view.val();
-        self.port.tile.next = self.painter.tile.val();
+        let frames = self.port.frames.val();
+        let (blink, mid_stride) = (frames % 32 >= 16, frames % 16 >= 8);
+        let in_maze = outing.shows_maze_on(beam.row as u8);
+        self.port.view.next = outing.view();
+        self.port.tile.next =
+            outing.tile(self.port.field.val(), column, blink, in_maze, spot, room);
+        self.port.sprite.next = outing.duck_sprite(in_maze, mid_stride);
+        self.port.panel.next = outing.panel(self.port.typing.val().scan_code);
 
-        self.duck.visible.next = self.painter.in_maze.val();
-        self.duck.right.next = self.position.right.val();
-        self.duck.bottom.next = self.position.bottom.val();
-        self.duck.facing.next = self.walker.facing.val();
-        self.duck.mid_stride.next = self.walker.walking.val() && self.port.frames.val().get_bit(3);
-        self.duck.dazed.next =
-            self.rules.status.val().stunned || self.rules.phase.val() == Phase::TimeUp;
-        self.duck.swimming.next = matches!(self.rules.phase.val(), Phase::Bonus | Phase::Cleared);
-        self.port.sprite.next = self.duck.sprite.val();
-
-        self.port.panel.next = Panel::default();
-        if self.rules.phase.val() == Phase::Title {
-            self.port.panel.next.left_digit = self.port.typing.val().scan_code.get_bits::<4>(4);
-            self.port.panel.next.right_digit = self.port.typing.val().scan_code.get_bits::<4>(0);
-        } else {
-            self.port.panel.next.left_digit = self.rules.status.val().tens;
-            self.port.panel.next.right_digit = self.rules.status.val().ones;
+        let (tick, controls) = (self.port.tick.val(), self.port.controls.val());
+        let playing = outing.phase == Phase::Play;
+        let event = outing.duck.walk(tick, playing, controls, spot, room);
+        self.port.sound.next = outing.play(tick, controls.start, event) as Bits<5>;
+        if self.port.reset.val() {
+            outing.phase = Phase::Title;
         }
-        if self.rules.status.val().stunned {
-            self.port.panel.next.leds = 0b1111.into();
-        }
+        self.outing.d.next = outing;
     }
 }

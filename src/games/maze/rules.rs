@@ -1,17 +1,14 @@
 //! The course of a game: title, mazes, time and score.
 
-use super::art;
-use super::countdown::Countdown;
-use super::score::Score;
-use super::tuning::{FLASH_FRAMES, TIME_UP_WAIT_FRAMES};
+use super::art::{self, sound};
+use super::duck::{Duck, Event};
+use super::tuning::*;
 use crate::prelude::*;
-
-const LAST_MAZE: u64 = art::START_ROWS.len() as u64 - 1;
 
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
 pub enum Phase {
     Title,
-    /// One clock, to place the duck and wind the countdown.
+    /// One clock, to place the duck and wind the timer.
     Enter,
     Play,
     /// The time left runs into the score, a second each frame.
@@ -21,133 +18,101 @@ pub enum Phase {
     Finished,
 }
 
-/// How the game stands.
+/// The time that is left.
 #[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
-pub struct Status {
+pub struct Timer {
+    pub seconds: Decimal<2>,
+    /// Those that have passed of this second, or since the time ran out.
+    frames: Bits<6>,
+}
+
+#[hdl_gen]
+impl Timer {
+    /// Counts a frame. True if that ends a second, which the caller then takes off.
+    fn count_frame(&mut self) -> bool {
+        let is_over = if self.seconds.digit(0) % 2 == 0 {
+            self.frames >= FRAMES_IN_TWO_SECONDS / 2 - 1
+        } else {
+            self.frames >= FRAMES_IN_TWO_SECONDS / 2
+        };
+        self.frames = if is_over { 0 } else { self.frames + 1 };
+        is_over
+    }
+}
+
+/// Everything that the game remembers.
+#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Outing {
+    pub phase: Phase,
     /// Which maze, from 0.
     pub maze: Bits<3>,
-    /// The countdown's left digit.
-    pub tens: Bits<4>,
-    /// Its right digit.
-    pub ones: Bits<4>,
-    /// Four bits a digit.
-    pub score: Bits<12>,
-    /// The duck has just hit a wall.
-    pub stunned: Bit,
+    pub duck: Duck,
+    pub timer: Timer,
+    pub score: Decimal<3>,
+    /// Runs after the duck has hit a wall.
+    pub flash: Countdown<FLASH_FRAMES>,
 }
 
-/// Each input takes effect on the next clock. On the title at power-on.
-#[derive(LogicBlock, Default)]
-pub struct Rules {
-    pub clock: Signal<In, Clock>,
-    /// Go back to the title.
-    pub reset: Signal<In, Bit>,
-    /// High for one clock a frame.
-    pub tick: Signal<In, Bit>,
-    /// With `tick`: SW3 or Enter has been pressed.
-    pub start: Signal<In, Bit>,
-    /// The duck has hit a wall.
-    pub hit: Signal<In, Bit>,
-    /// The duck has reached the goal.
-    pub arrived: Signal<In, Bit>,
-    /// What the player is doing.
-    pub phase: Signal<Out, Phase>,
-    /// The numbers to show.
-    pub status: Signal<Out, Status>,
-    /// A sound to start, or 0.
-    pub sound: Signal<Out, Bits<5>>,
-    now: DFF<Phase>,
-    maze: DFF<Bits<3>>,
-    flash: DFF<Bits<4>>,
-    since_time_up: DFF<Bits<6>>,
-    countdown: Countdown,
-    score: Score,
-    go_on: Signal<Local, Bit>,
-}
-
-impl Logic for Rules {
-    #[hdl_gen]
-    fn update(&mut self) {
-        dff_setup!(self, clock, now, maze, flash, since_time_up);
-        clock!(self, clock, countdown, score);
-        self.phase.next = self.now.q.val();
-        self.status.next = Status {
-            maze: self.maze.q.val(),
-            tens: self.countdown.tens.val(),
-            ones: self.countdown.ones.val(),
-            score: self.score.digits.val(),
-            stunned: self.flash.q.val().any(),
-        };
-
-        self.countdown.restart.next = self.phase.val() == Phase::Enter;
-        self.countdown.frame.next = self.phase.val() == Phase::Play && self.tick.val();
-        self.countdown.penalty.next = self.hit.val();
-        self.countdown.spend.next = self.phase.val() == Phase::Bonus && self.tick.val();
-        self.score.point.next = self.countdown.spend.val();
-        self.score.clear.next = self.phase.val() == Phase::Title;
-
-        self.sound.next = 0.into();
-        if self.tick.val() && self.status.val().stunned {
-            self.flash.d.next = self.flash.q.val() - 1;
+#[hdl_gen]
+impl Outing {
+    /// Plays one clock, and returns a sound to start, or 0. `tick` comes once a frame.
+    pub fn play(&mut self, tick: bool, start: bool, event: Event) -> u64 {
+        let (go_on, out_of_time) = (tick && start, self.timer.seconds.is_zero());
+        let (mut effect, mut seconds_lost) = (0, None);
+        if tick {
+            self.flash.step();
         }
-        if self.hit.val() {
-            self.flash.d.next = FLASH_FRAMES.into();
-            self.sound.next = art::sound::HIT.into();
-        } else if self.countdown.second.val() && self.countdown.tens.val() == 0 {
-            self.sound.next = art::sound::HURRY.into();
-        }
-
-        self.go_on.next = self.tick.val() && self.start.val();
-        match self.phase.val() {
+        match self.phase {
             Phase::Title => {
-                self.maze.d.next = 0.into();
-                self.since_time_up.d.next = 0.into();
-                if self.go_on.val() {
-                    self.now.d.next = Phase::Enter;
+                (self.maze, self.score) = (0, Decimal::default());
+
+                if go_on {
+                    self.phase = Phase::Enter;
                 }
             }
             Phase::Enter => {
-                self.now.d.next = Phase::Play;
-                self.sound.next = art::sound::START.into();
+                self.duck.go_to_nest(self.maze);
+                self.timer = Timer {
+                    seconds: Decimal::of(START_SECONDS),
+                    frames: 0,
+                };
+                (self.phase, effect) = (Phase::Play, sound::START);
+            }
+            Phase::Play if out_of_time => {
+                self.timer.frames = 0;
+                (self.phase, effect) = (Phase::TimeUp, sound::TIME_UP);
             }
             Phase::Play => {
-                if self.countdown.zero.val() {
-                    self.now.d.next = Phase::TimeUp;
-                    self.sound.next = art::sound::TIME_UP.into();
-                } else if self.arrived.val() {
-                    self.now.d.next = Phase::Bonus;
-                    self.sound.next = art::sound::CLEARED.into();
-                }
-            }
-            Phase::Bonus => {
-                if self.countdown.zero.val() {
-                    self.now.d.next = Phase::Cleared;
-                }
-            }
-            Phase::Cleared => {
-                if self.go_on.val() {
-                    if self.maze.q.val() == LAST_MAZE {
-                        self.now.d.next = Phase::Finished;
-                        self.sound.next = art::sound::FINISHED.into();
-                    } else {
-                        self.now.d.next = Phase::Enter;
-                        self.maze.d.next = self.maze.q.val() + 1;
+                if tick && self.timer.count_frame() {
+                    seconds_lost = Some(1);
+                    if self.timer.seconds.digit(1) == 0 {
+                        effect = sound::HURRY;
                     }
+                } else if event == Event::HitWall {
+                    self.flash.start();
+                    (seconds_lost, effect) = (Some(PENALTY_SECONDS), sound::HIT);
+                } else if event == Event::ReachedPond {
+                    (self.phase, effect) = (Phase::Bonus, sound::CLEARED);
                 }
             }
-            Phase::TimeUp if self.since_time_up.q.val() < TIME_UP_WAIT_FRAMES => {
-                if self.tick.val() {
-                    self.since_time_up.d.next = self.since_time_up.q.val() + 1;
-                }
+            Phase::Bonus if out_of_time => self.phase = Phase::Cleared,
+            Phase::Bonus if tick => {
+                seconds_lost = Some(1);
+                self.score.increment();
             }
-            Phase::TimeUp | Phase::Finished => {
-                if self.go_on.val() {
-                    self.now.d.next = Phase::Title;
-                }
+            Phase::Cleared if go_on && self.maze == art::count::MAZES - 1 => {
+                (self.phase, effect) = (Phase::Finished, sound::FINISHED);
             }
+            Phase::Cleared if go_on => (self.phase, self.maze) = (Phase::Enter, self.maze + 1),
+            Phase::TimeUp if tick && self.timer.frames < TIME_UP_WAIT_FRAMES => {
+                self.timer.frames += 1
+            }
+            Phase::TimeUp | Phase::Finished if go_on => self.phase = Phase::Title,
+            _ => {}
         }
-        if self.reset.val() {
-            self.now.d.next = Phase::Title;
+        if let Some(seconds) = seconds_lost {
+            self.timer.seconds.count_down(seconds);
         }
+        effect
     }
 }

@@ -1,98 +1,148 @@
-//! The maze's counters and its state machine, as waveforms.
+//! Each rule, by calling it.
 
-use go_arcade_hdl::Bench;
-
-use super::countdown::Countdown;
-use super::position::{Contact, Heading};
-use super::score::Score;
+use super::art::sound;
+use super::duck::{Duck, Event};
 use super::tuning::*;
-use super::walker::Walker;
+use super::*;
 
-fn wound_up() -> Bench<Countdown> {
-    let mut countdown = Bench::new(Countdown::default(), |b| &mut b.clock);
-    countdown.restart.next = true;
-    countdown.tick();
-    countdown.restart.next = false;
-    countdown
+/// In the first maze, with the timer full.
+fn started() -> Outing {
+    let mut outing = Outing::default();
+    outing.play(true, true, Event::Nothing);
+    assert_eq!(outing.play(false, false, Event::Nothing), sound::START);
+    outing
 }
 
-fn seconds(countdown: &Countdown) -> u64 {
-    10 * countdown.tens.val().to_u64() + countdown.ones.val().to_u64()
+fn seconds(outing: &Outing) -> u64 {
+    outing.timer.seconds.value()
 }
 
 #[test]
-fn the_countdown_keeps_within_a_twentieth_of_a_real_second() {
-    let mut countdown = wound_up();
-    countdown.frame.next = true;
-    let mut frames = 0;
+fn the_timer_keeps_within_a_twentieth_of_a_real_second() {
+    let (mut outing, mut frames) = (started(), 0);
     for elapsed in 1..=START_SECONDS {
-        frames += countdown.tick_until(61, |now| seconds(now) == START_SECONDS - elapsed);
-        let real = frames as f64 * 420_000.0 / 25e6;
+        while seconds(&outing) > START_SECONDS - elapsed {
+            outing.play(true, false, Event::Nothing);
+            frames += 1;
+        }
+        let real = f64::from(frames) * 420_000.0 / 25e6;
         assert!((real - elapsed as f64).abs() < 0.05, "{real} for {elapsed}");
     }
-    assert!(countdown.zero.val());
+    assert_eq!(outing.play(false, false, Event::Nothing), sound::TIME_UP);
 }
 
 #[test]
 fn a_penalty_at_any_time_stops_at_zero() {
-    for spent in 0..PENALTY_SECONDS {
-        let mut countdown = wound_up();
-        countdown.spend.next = true;
-        (0..spent).for_each(|_| countdown.tick());
-        countdown.spend.next = false;
-        countdown.penalty.next = true;
-        for hits in 1..=START_SECONDS {
-            countdown.tick();
-            let left = START_SECONDS.saturating_sub(spent + hits * PENALTY_SECONDS);
-            assert_eq!(seconds(&countdown), left);
-            assert_eq!(countdown.zero.val(), left == 0);
-        }
+    for left in 1..=START_SECONDS {
+        let mut outing = started();
+        outing.timer.seconds = Decimal::of(left);
+        assert_eq!(outing.play(false, false, Event::HitWall), sound::HIT);
+        assert_eq!(
+            seconds(&outing),
+            left.saturating_sub(PENALTY_SECONDS.into())
+        );
     }
 }
 
 #[test]
-fn the_score_counts_in_decimal() {
-    let mut score = Bench::new(Score::default(), |b| &mut b.clock);
-    score.point.next = true;
-    for points in 1..=999 {
-        score.tick();
-        let digits = score.digits.val().to_u64();
-        assert_eq!(format!("{digits:x}"), points.to_string());
+fn the_time_left_at_each_pond_adds_up_to_the_score() {
+    let mut outing = started();
+    for maze in 1..=art::count::MAZES {
+        outing.play(false, false, Event::ReachedPond);
+        while outing.phase == Phase::Bonus {
+            outing.play(true, false, Event::Nothing);
+        }
+        assert_eq!(outing.score.value(), maze * START_SECONDS);
+        outing.play(true, true, Event::Nothing);
+        outing.play(false, false, Event::Nothing);
     }
+    assert_eq!(outing.phase, Phase::Finished);
 }
 
-/// One frame of holding down, in which the first step lands on `contact`: the steps, and any hit.
-fn walk_down_into(contact: Contact) -> (Vec<&'static str>, bool) {
-    let mut walker = Bench::new(Walker::default(), |b| &mut b.clock);
-    walker.playing.next = true;
-    walker.controls.next.down = true;
-    walker.tick.next = true;
-    let (mut steps, mut hit) = (Vec::new(), false);
-    for _ in 0..20 {
-        walker.tick();
-        walker.tick.next = false;
-        walker.contact.next = contact;
-        walker.contact.next.blocked &= steps.len() == 1;
-        hit |= walker.hit.val();
-        if walker.step.val() {
-            let Heading { backward, vertical } = walker.heading.val();
-            steps.push([["right", "left"], ["down", "up"]][vertical as usize][backward as usize]);
+/// The duck in one of the mazes, with the garden's two clocks of delay.
+struct Stroll {
+    maze: Bits<3>,
+    rooms: Vec<Room>,
+    duck: Duck,
+    spot: Spot,
+    room: Room,
+}
+
+impl Stroll {
+    fn new(maze: u64) -> Self {
+        let (mut duck, spot, room) = <(Duck, Spot, Room)>::default();
+        let (maze, rooms) = (bits(maze), garden::rooms().collect());
+        duck.go_to_nest(maze);
+        Self {
+            maze,
+            rooms,
+            duck,
+            spot,
+            room,
         }
     }
-    (steps, hit)
+
+    /// Whether it hit a wall.
+    fn frame(&mut self, controls: Controls) -> bool {
+        let mut hit = false;
+        for clock in 0..20 {
+            let (spot, room, (x, y)) = (self.spot, self.room, self.place());
+            self.room = self.rooms[spot.address(self.maze).index()];
+            self.spot.look_at((x / 8) as u8, (y / 8) as u8, room);
+            hit |= self.duck.walk(clock == 0, true, controls, spot, room) == Event::HitWall;
+        }
+        hit
+    }
+
+    fn place(&self) -> (usize, usize) {
+        (self.duck.right.index(), self.duck.bottom.index())
+    }
+
+    fn is_solid(&self, x: usize, y: usize) -> bool {
+        let mut spot = Spot::default();
+        spot.look_at((x / 8) as u8, (y / 8) as u8, self.room);
+        spot.is_solid(self.rooms[spot.address(self.maze).index()])
+    }
 }
 
 #[test]
 fn a_move_stands_or_is_rolled_back_or_becomes_a_glide() {
-    let mut contact = Contact::default();
-    assert_eq!(walk_down_into(contact), (vec!["down"], false));
-    contact.blocked = true;
-    assert_eq!(walk_down_into(contact), (vec!["down", "up"], true));
-    contact.on_post = true;
-    assert_eq!(
-        walk_down_into(contact),
-        (vec!["down", "up", "right"], false)
-    );
-    contact.lane_left = true;
-    assert_eq!(walk_down_into(contact), (vec!["down", "up", "left"], false));
+    let (mut stroll, none) = (Stroll::new(0), Controls::default());
+    stroll.frame(none);
+    assert!(stroll.frame(Controls { up: true, ..none }));
+    assert_eq!(stroll.place(), (23, 39));
+    (0..3).for_each(|_| {
+        assert!(!stroll.frame(Controls {
+            right: true,
+            ..none
+        }))
+    });
+    assert_eq!(stroll.place(), (26, 39));
+    assert!(!stroll.frame(Controls { down: true, ..none }));
+    assert_eq!(stroll.place(), (25, 39));
+}
+
+#[test]
+fn no_keys_put_the_duck_in_a_hedge_of_any_maze() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for maze in 0..art::count::MAZES {
+        let (mut stroll, mut places) = (Stroll::new(maze), std::collections::HashSet::new());
+        for _ in 0..30 {
+            let mut controls = Controls::default();
+            [controls.up, controls.left, controls.right, controls.down] =
+                [(); 4].map(|()| rng.u8(..3) == 0);
+            for _ in 0..rng.u8(1..40) {
+                stroll.frame(controls);
+                let (x, y) = stroll.place();
+                for (back, up) in (0..9).map(|i| ([0, 8, 15][i % 3], [0, 8, 15][i / 3])) {
+                    assert!(
+                        !stroll.is_solid(x - back, y - up),
+                        "{x}, {y} in maze {maze}"
+                    );
+                }
+                places.insert((x, y));
+            }
+        }
+        assert!(places.len() > 20, "maze {maze}: {places:?}");
+    }
 }

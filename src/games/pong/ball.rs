@@ -3,110 +3,98 @@
 use super::tuning::*;
 use crate::prelude::*;
 
-const SERVE_LEFT: u64 = 160 - BALL_SIZE / 2;
-const SERVE_BOTTOM: u64 = COURT_MIDDLE + BALL_SIZE / 2;
-const FIRST_COLUMN_PAST_RIGHT: u64 = 40;
-/// Column -1: the ball is partly off the left edge.
-const LEAVING_LEFT_COLUMN: u64 = 63;
+/// The ball's place and speed are in quarter pixels.
+const QUARTERS: i16 = 4;
+/// Where a sprite's x wraps round to 0.
+const WRAP_X: i16 = 512;
+const SERVE_LEFT: i16 = (COURT_WIDTH - BALL_SIZE) / 2;
+const SERVE_BOTTOM: i16 = (COURT_TOP as i16 + COURT_BOTTOM as i16 + BALL_SIZE) / 2;
 
-/// Each input takes effect on the next clock. `centre` gives it its first place.
-#[derive(LogicBlock, Default)]
-pub struct Ball {
-    pub clock: Signal<In, Clock>,
-    /// Go to the middle, at the speed of a serve.
-    pub centre: Signal<In, Bit>,
-    /// With `centre`: head to the right.
-    pub serve_right: Signal<In, Bit>,
-    /// With `centre`: head down.
-    pub serve_down: Signal<In, Bit>,
-    /// Move by one frame.
-    pub step: Signal<In, Bit>,
-    /// Come back off a wall.
-    pub bounce: Signal<In, Bit>,
-    /// Come back off a paddle, a step faster.
-    pub hit: Signal<In, Bit>,
-    /// With `hit`: head down.
-    pub hit_down: Signal<In, Bit>,
-    /// With `hit`: the speed up or down.
-    pub hit_slope: Signal<In, Bits<4>>,
-    /// The x of its left column.
-    pub left: Signal<Out, Bits<9>>,
-    /// The y of its bottom row.
-    pub bottom: Signal<Out, Bits<8>>,
-    /// It is heading to the right.
-    pub rightward: Signal<Out, Bit>,
-    /// It has reached the wall that it is heading for.
-    pub at_wall: Signal<Out, Bit>,
-    /// It is level with the paddle that it is heading for.
-    pub at_paddle: Signal<Out, Bit>,
-    /// It has left the screen.
-    pub out: Signal<Out, Bit>,
-    // In quarter pixels.
-    x: DFF<Bits<11>>,
-    y: DFF<Bits<10>>,
-    speed: DFF<Bits<5>>,
-    slope: DFF<Bits<4>>,
-    going_right: DFF<Bit>,
-    going_down: DFF<Bit>,
-    column: Signal<Local, Bits<6>>,
-    x_step: Signal<Local, Bits<11>>,
-    y_step: Signal<Local, Bits<10>>,
+#[derive(LogicState, Clone, Copy, Debug, PartialEq)]
+pub enum Side {
+    Left,
+    Right,
 }
 
-impl Logic for Ball {
-    #[hdl_gen]
-    fn update(&mut self) {
-        dff_setup!(self, clock, x, y, speed, slope, going_right, going_down);
-        self.left.next = self.x.q.val().get_bits::<9>(2);
-        self.bottom.next = self.y.q.val().get_bits::<8>(2);
-        self.rightward.next = self.going_right.q.val();
+#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Ball {
+    x: Bits<11>,
+    y: Bits<10>,
+    /// The player that it is flying to.
+    pub heading: Side,
+    pub speed: Bits<5>,
+    /// Its speed downwards.
+    pub slope: Signed<5>,
+}
 
-        self.column.next = self.left.val().get_bits::<6>(3);
-        self.at_paddle.next = if self.going_right.q.val() {
-            self.column.val() == RIGHT_PADDLE_COLUMN - 1
-        } else {
-            self.column.val() == LEFT_PADDLE_COLUMN
+#[hdl_gen]
+impl Ball {
+    /// In the middle of the court, and slow.
+    pub fn served(heading: Side, downwards: bool) -> Self {
+        Self {
+            x: QUARTERS * SERVE_LEFT,
+            y: QUARTERS * SERVE_BOTTOM,
+            heading,
+            speed: SERVE_SPEED,
+            slope: if downwards { SERVE_SLOPE } else { -SERVE_SLOPE },
+        }
+    }
+
+    /// The x of its left column. Like a sprite's, it wraps round at the screen's left edge.
+    pub fn left(self) -> Bits<9> {
+        (self.x / QUARTERS) as Bits<9>
+    }
+
+    /// The y of its bottom row.
+    pub fn bottom(self) -> u8 {
+        (self.y / QUARTERS) as u8
+    }
+
+    /// Moves by one frame.
+    pub fn fly(&mut self) {
+        match self.heading {
+            Side::Left => self.x -= self.speed as Bits<11>,
+            Side::Right => self.x += self.speed as Bits<11>,
+        }
+        self.y += self.slope as Bits<10>;
+    }
+
+    /// Comes back off a paddle, a step faster.
+    pub fn come_back(&mut self, slope: i8) {
+        self.heading = match self.heading {
+            Side::Left => Side::Right,
+            Side::Right => Side::Left,
         };
-        self.out.next = self.column.val() >= FIRST_COLUMN_PAST_RIGHT
-            && self.column.val() != LEAVING_LEFT_COLUMN;
-        self.at_wall.next = if self.going_down.q.val() {
-            self.bottom.val() >= COURT_BOTTOM
+        self.slope = slope as Signed<5>;
+        if self.speed < TOP_SPEED {
+            self.speed += SPEED_STEP;
+        }
+    }
+
+    /// Comes back off a wall.
+    pub fn bounce(&mut self) {
+        self.slope = -self.slope;
+    }
+
+    /// Whether it has reached the wall that it is flying to.
+    pub fn is_at_wall(self) -> bool {
+        if self.slope < 0 {
+            self.bottom() <= COURT_TOP + BALL_SIZE as u8
         } else {
-            self.bottom.val() < COURT_TOP + BALL_SIZE
-        };
+            self.bottom() >= COURT_BOTTOM
+        }
+    }
 
-        // Subtracting is adding the inverse and one more, so one adder serves both ways.
-        self.x_step.next = bit_cast::<11, 5>(self.speed.q.val());
-        self.y_step.next = bit_cast::<10, 4>(self.slope.q.val());
-        if !self.going_right.q.val() {
-            self.x_step.next = !self.x_step.val();
+    /// Whether it is level with the paddle that it is flying to.
+    pub fn is_at_paddle(self) -> bool {
+        match self.heading {
+            Side::Left => (LEFT_PADDLE_X..LEFT_PADDLE_X + BALL_SIZE).contains(&self.left()),
+            Side::Right => (RIGHT_PADDLE_X - BALL_SIZE..RIGHT_PADDLE_X).contains(&self.left()),
         }
-        if !self.going_down.q.val() {
-            self.y_step.next = !self.y_step.val();
-        }
-        if self.step.val() {
-            self.x.d.next = self.x.q.val() + self.x_step.val() + !self.going_right.q.val();
-            self.y.d.next = self.y.q.val() + self.y_step.val() + !self.going_down.q.val();
-        }
+    }
 
-        if self.bounce.val() {
-            self.going_down.d.next = !self.going_down.q.val();
-        }
-        if self.hit.val() {
-            self.going_right.d.next = !self.going_right.q.val();
-            self.going_down.d.next = self.hit_down.val();
-            self.slope.d.next = self.hit_slope.val();
-            if self.speed.q.val() < TOP_SPEED {
-                self.speed.d.next = self.speed.q.val() + SPEED_STEP;
-            }
-        }
-        if self.centre.val() {
-            self.x.d.next = (4 * SERVE_LEFT).into();
-            self.y.d.next = (4 * SERVE_BOTTOM).into();
-            self.speed.d.next = SERVE_SPEED.into();
-            self.slope.d.next = SERVE_SLOPE.into();
-            self.going_right.d.next = self.serve_right.val();
-            self.going_down.d.next = self.serve_down.val();
-        }
+    /// Whether both of its edges are off the screen.
+    pub fn is_out(self) -> bool {
+        (COURT_WIDTH..WRAP_X - BALL_SIZE).contains(&self.left())
     }
 }

@@ -1,97 +1,89 @@
-//! Answers the console's questions about what to draw.
+//! Answers the console's questions about what to show.
 
-use super::art;
+use super::art::{field, screen, sprite, sprite_palette};
+use super::ball::Side;
+use super::court::{Court, Phase};
 use super::tuning::*;
 use crate::prelude::*;
 
-/// The frames of the players' names in `art.txt`.
-const FIRST_PLAYER: u64 = 0;
-const SECOND_PLAYER: u64 = 1;
-const COMPUTER: u64 = 2;
+// The frames of the players' names in `art.txt`.
+const FIRST_PLAYER: u8 = 0;
+const SECOND_PLAYER: u8 = 1;
+const COMPUTER: u8 = 2;
 
-/// What there is to show.
-#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
-pub struct Scene {
-    pub two_players: Bit,
-    pub left_leads: Bit,
-    pub left_score: Bits<3>,
-    pub right_score: Bits<3>,
-    pub left_paddle: Bits<8>,
-    pub right_paddle: Bits<8>,
-    pub ball_visible: Bit,
-    pub ball_left: Bits<9>,
-    pub ball_bottom: Bits<8>,
-}
-
-/// Has no state and no delay.
-///
-/// ```text
-/// sprite number   1xx the ball   0RL a paddle: R for the right one, L for its lower half
-/// ```
-#[derive(LogicBlock, Default)]
-pub struct Drawing {
-    /// What there is to show.
-    pub scene: Signal<In, Scene>,
-    /// The field being asked about.
-    pub field: Signal<In, Bits<4>>,
-    /// The sprite being asked about.
-    pub sprite_number: Signal<In, Bits<4>>,
-    /// Blinking text is in its second colour.
-    pub blink: Signal<In, Bit>,
-    /// The answer for `field`.
-    pub tile: Signal<Out, Tile>,
-    /// The answer for `sprite_number`.
-    pub sprite: Signal<Out, Sprite>,
-    right_name: Signal<Local, Bits<8>>,
-}
-
-impl Logic for Drawing {
-    #[hdl_gen]
-    fn update(&mut self) {
-        self.right_name.next = if self.scene.val().two_players {
-            SECOND_PLAYER.into()
-        } else {
-            COMPUTER.into()
-        };
-        self.tile.next = Tile::default();
-        self.tile.next.frame = match self.field.val().to_u64() {
-            art::field::ONE_PLAYER if !self.scene.val().two_players => 1.into(),
-            art::field::TWO_PLAYERS if self.scene.val().two_players => 1.into(),
-            art::field::LEFT_SCORE => bit_cast::<8, 3>(self.scene.val().left_score),
-            art::field::RIGHT_SCORE => bit_cast::<8, 3>(self.scene.val().right_score),
-            art::field::WINNER if self.scene.val().left_leads => FIRST_PLAYER.into(),
-            art::field::WINNER | art::field::RIGHT_NAME => self.right_name.val(),
-            _ => 0.into(),
-        };
-        if self.field.val() == art::field::BLINKING && self.blink.val() {
-            self.tile.next.recolour = (art::palette::GOLD - art::palette::WHITE).into();
+#[hdl_gen]
+impl Court {
+    pub fn view(self) -> View {
+        View {
+            screen: match self.phase {
+                Phase::Title => screen::TITLE,
+                Phase::Serve(_) | Phase::Rally => screen::COURT,
+                Phase::Won(_) => screen::WINNER,
+            },
+            ..View::default()
         }
+    }
 
-        self.sprite.next = Sprite::default();
-        if self.sprite_number.val().get_bit(2) {
-            self.sprite.next.visible = self.scene.val().ball_visible;
-            self.sprite.next.left = self.scene.val().ball_left;
-            self.sprite.next.bottom = self.scene.val().ball_bottom;
-            self.sprite.next.frame = art::sprite::BALL.into();
-            self.sprite.next.palette = art::sprite_palette::BALL.into();
+    pub fn tile(self, asked: Bits<4>, blink: bool) -> Tile {
+        let frame = match asked {
+            field::ONE_PLAYER => !self.two_players as u8,
+            field::TWO_PLAYERS => self.two_players as u8,
+            field::LEFT_SCORE => self.score.left as u8,
+            field::RIGHT_SCORE => self.score.right as u8,
+            field::WINNER if self.score.winner() == Some(Side::Left) => FIRST_PLAYER,
+            field::WINNER | field::RIGHT_NAME if self.two_players => SECOND_PLAYER,
+            field::WINNER | field::RIGHT_NAME => COMPUTER,
+            _ => 0,
+        };
+        // Gold is the palette after white.
+        Tile {
+            frame: frame as Bits<8>,
+            recolour: (asked == field::BLINKING && blink) as Bits<4>,
+            ..Tile::default()
+        }
+    }
+
+    /// Each paddle is two sprites, its upper half and its lower. The rest show the ball.
+    pub fn sprite(self, number: Bits<4>) -> Sprite {
+        let (is_right, is_lower) = (number >= 2, number % 2 == 1);
+        let (paddle, left, palette): (_, Bits<9>, Bits<3>) = if is_right {
+            // Flipped, the paddle is in the right half of its sprite.
+            (self.right, RIGHT_PADDLE_X - 8, sprite_palette::RIGHT)
         } else {
-            self.sprite.next.visible = true;
-            self.sprite.next.frame = art::sprite::PADDLE.into();
-            if self.sprite_number.val().get_bit(1) {
-                // Flipped, the paddle is in the right half of its sprite.
-                self.sprite.next.left = (8 * RIGHT_PADDLE_COLUMN - 8).into();
-                self.sprite.next.bottom = self.scene.val().right_paddle;
-                self.sprite.next.palette = art::sprite_palette::RIGHT.into();
-                self.sprite.next.flip_x = true;
-            } else {
-                self.sprite.next.left = (8 * LEFT_PADDLE_COLUMN).into();
-                self.sprite.next.bottom = self.scene.val().left_paddle;
-                self.sprite.next.palette = art::sprite_palette::LEFT.into();
-            }
-            if self.sprite_number.val().get_bit(0) {
-                self.sprite.next.bottom = self.sprite.val().bottom + HALF_PADDLE;
-                self.sprite.next.flip_y = true;
-            }
+            (self.left, LEFT_PADDLE_X, sprite_palette::LEFT)
+        };
+        if number >= 4 {
+            return Sprite {
+                visible: self.is_in_play(),
+                left: self.ball.left(),
+                bottom: self.ball.bottom() as Bits<8>,
+                frame: sprite::BALL,
+                ..Sprite::default()
+            };
+        }
+        let height: u8 = if is_lower { 32 } else { 16 };
+        Sprite {
+            visible: true,
+            left,
+            bottom: (paddle.y + height) as Bits<8>,
+            frame: sprite::PADDLE,
+            palette,
+            flip_x: is_right,
+            flip_y: is_lower,
+        }
+    }
+
+    /// The score, and the winner's two LEDs.
+    pub fn panel(self) -> Panel {
+        Panel {
+            left_digit: self.score.left,
+            right_digit: self.score.right,
+            leds: match self.score.winner() {
+                Some(Side::Left) => 0b0011,
+                Some(Side::Right) => 0b1100,
+                None => 0,
+            },
+            ..Panel::default()
         }
     }
 }

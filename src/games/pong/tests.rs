@@ -1,26 +1,22 @@
-//! Each rule as a waveform on the game's port. A frame is six clocks here.
+//! Each rule, by calling it. A frame is four clocks here.
 
-use go_arcade_hdl::Bench;
-
+use super::art::sound;
+use super::ball::{Ball, Side};
+use super::paddle::{Paddle, slope_at};
+use super::tuning::*;
 use super::*;
 
+#[derive(Default)]
 struct Table {
-    pong: Bench<Pong>,
+    court: Court,
+    keys: Keys,
+    frames: u64,
     sounds: Vec<u64>,
 }
 
 impl Table {
-    fn at_title() -> Self {
-        let mut table = Self {
-            pong: Bench::new(Pong::default(), |b| &mut b.clock),
-            sounds: Vec::new(),
-        };
-        table.frame(Controls::default());
-        table
-    }
-
     fn start(two_players: bool) -> Self {
-        let mut table = Self::at_title();
+        let mut table = Self::default();
         table.frame(Controls {
             down: two_players,
             ..Controls::default()
@@ -33,34 +29,27 @@ impl Table {
     }
 
     fn frame(&mut self, controls: Controls) {
-        self.pong.port.controls.next = controls;
-        self.pong.port.frames.next = self.pong.port.frames.next + 1;
-        for clock in 0..6 {
-            self.pong.port.tick.next = clock == 0;
-            self.pong.settle();
-            self.sounds
-                .extend(Some(self.pong.port.sound.val().to_u64()).filter(|&sound| sound != 0));
-            self.pong.tick();
+        self.frames += 1;
+        for clock in 0..4 {
+            let toss = self.frames % 2 == 0;
+            let sound = self.court.play(clock == 0, controls, self.keys, toss);
+            self.sounds.extend((sound != 0).then_some(sound));
         }
     }
 
     fn ball(&self) -> (i64, i64) {
-        (
-            self.pong.ball.left.val().index() as i64,
-            self.pong.ball.bottom.val().index() as i64,
-        )
+        let ball = self.court.ball;
+        (ball.left().index() as i64, ball.bottom().into())
     }
 
+    /// The y of their middles.
     fn paddles(&self) -> (i64, i64) {
-        let middle = |paddle: &Paddle| paddle.middle.val().index() as i64;
-        (
-            middle(&self.pong.left_paddle),
-            middle(&self.pong.right_paddle),
-        )
+        let middle = |paddle: Paddle| i64::from(paddle.y + PADDLE_HEIGHT / 2);
+        (middle(self.court.left), middle(self.court.right))
     }
 
     fn score(&self) -> (u64, u64) {
-        let panel = self.pong.port.panel.val();
+        let panel = self.court.panel();
         (panel.left_digit.to_u64(), panel.right_digit.to_u64())
     }
 
@@ -105,7 +94,7 @@ impl Table {
     /// Rallies until the chosen side has scored, by having the other dodge.
     fn give_point(&mut self, to_left: bool) {
         let (left, right) = if to_left { (0, 60) } else { (60, 0) };
-        self.follow_until(Some(left), Some(right), art::sound::POINT);
+        self.follow_until(Some(left), Some(right), sound::POINT);
     }
 }
 
@@ -159,7 +148,7 @@ fn each_paddle_follows_its_own_controls_and_stops_at_the_walls() {
         ),
     ] {
         let mut table = Table::start(true);
-        table.pong.port.keys.next = keys;
+        table.keys = keys;
         (0..40).for_each(|_| table.frame(controls));
         assert_eq!(table.paddles(), paddles, "{controls:?} {keys:?}");
     }
@@ -167,7 +156,7 @@ fn each_paddle_follows_its_own_controls_and_stops_at_the_walls() {
 
 #[test]
 fn the_press_that_starts_the_match_does_not_move_the_paddle() {
-    let mut table = Table::at_title();
+    let mut table = Table::default();
     table.frame(Controls {
         down: true,
         ..Controls::default()
@@ -186,7 +175,7 @@ fn the_press_that_starts_the_match_does_not_move_the_paddle() {
 fn each_hit_reverses_the_ball_and_adds_a_step_up_to_the_cap() {
     let mut table = Table::start(true);
     for hits in 1..=24 {
-        table.follow_until(Some(0), Some(0), art::sound::HIT);
+        table.follow_until(Some(0), Some(0), sound::HIT);
         let speed = (SERVE_SPEED + hits * SPEED_STEP).min(TOP_SPEED) as i64;
         assert_eq!(
             table.velocity().0,
@@ -199,34 +188,39 @@ fn each_hit_reverses_the_ball_and_adds_a_step_up_to_the_cap() {
 
 #[test]
 fn where_the_ball_meets_the_paddle_sets_its_slope() {
-    let slope = |lift: i32| {
-        let mut table = Table::start(true);
-        let path_is_low = table.serve_velocity().1 > 0;
-        let target = if path_is_low { 171 } else { 103 } + 4 * i64::from(lift);
-        table.sounds.clear();
-        while table.sounds.is_empty() {
-            let paddle = table.paddles().0;
-            table.frame(Controls {
-                sw1: paddle > target,
-                sw2: paddle < target,
-                ..Controls::default()
-            });
+    let slopes: Vec<_> = (-4..44).map(slope_at).collect();
+    let zones = [&[None], &SLOPES.map(Some)[..], &[None]].concat();
+    assert!(slopes.chunks(4).eq(zones.iter().map(|&zone| [zone; 4])));
+}
+
+#[test]
+fn no_ball_jumps_over_a_paddle_or_leaves_by_a_wall() {
+    for (speed, slope) in (SERVE_SPEED..=TOP_SPEED).flat_map(|v| SLOPES.map(|slope| (v, slope))) {
+        for heading in [Side::Left, Side::Right] {
+            let mut ball = Ball::served(heading, true);
+            ball.come_back(slope);
+            ball.speed = bits(speed as u64);
+            let mut was_at_paddle = false;
+            while !ball.is_out() {
+                ball.fly();
+                was_at_paddle |= ball.is_at_paddle();
+                if ball.is_at_wall() {
+                    ball.bounce();
+                }
+                assert!((44..=234).contains(&ball.bottom()), "{ball:?}");
+            }
+            assert!(was_at_paddle, "{ball:?}");
         }
-        (table.sounds[0] == art::sound::HIT).then(|| table.velocity().1)
-    };
-    let mut slopes: Vec<_> = (-7..=7).map(slope).collect();
-    slopes.dedup();
-    let hits = [13, 10, 7, 4, 1, -1, -4, -7, -10, -13].map(Some);
-    assert_eq!(slopes, [&[None], &hits[..], &[None]].concat());
+    }
 }
 
 #[test]
 fn the_ball_bounces_off_both_walls_with_a_sound() {
     let mut table = Table::start(true);
-    table.follow_until(Some(17), None, art::sound::HIT);
+    table.follow_until(Some(17), None, sound::HIT);
     let mut walls = Vec::new();
     for _ in 0..2 {
-        table.follow_until(Some(0), Some(0), art::sound::WALL);
+        table.follow_until(Some(0), Some(0), sound::WALL);
         walls.push((table.ball().1, table.velocity().1));
     }
     assert!(
@@ -257,18 +251,18 @@ fn the_first_to_four_wins_and_start_leads_back_to_the_title() {
     for (to_left, score, leds) in [(true, (4, 0), 0b0011), (false, (0, 4), 0b1100)] {
         let mut table = Table::start(true);
         (0..4).for_each(|_| table.give_point(to_left));
-        assert_eq!(table.sounds.last(), Some(&art::sound::WIN));
+        assert_eq!(table.sounds.last(), Some(&sound::WIN));
         (0..300).for_each(|_| table.frame(Controls::default()));
-        assert_eq!(table.pong.port.view.val().screen, art::screen::WINNER);
+        assert_eq!(table.court.view().screen, art::screen::WINNER);
         assert_eq!(
-            (table.score(), table.pong.port.panel.val().leds),
+            (table.score(), table.court.panel().leds),
             (score, leds.into())
         );
         table.frame(Controls {
             start: true,
             ..Controls::default()
         });
-        assert_eq!(table.pong.port.view.val().screen, art::screen::TITLE);
+        assert_eq!(table.court.view().screen, art::screen::TITLE);
         assert_eq!(table.score(), (0, 0));
     }
 }
@@ -278,7 +272,7 @@ fn a_late_press_of_the_right_paddles_switch_does_not_skip_the_winner() {
     let mut table = Table::start(true);
     (0..4).for_each(|_| table.give_point(true));
     let mut frames = 0;
-    while table.pong.port.view.val().screen != art::screen::TITLE && frames < 100 {
+    while table.court.view().screen != art::screen::TITLE && frames < 100 {
         frames += 1;
         table.frame(Controls {
             start: true,
@@ -304,7 +298,7 @@ fn the_computer_beats_a_paddle_that_stands_still_anywhere() {
                 ..Controls::default()
             })
         });
-        table.follow_until(None, None, art::sound::WIN);
+        table.follow_until(None, None, sound::WIN);
         assert_eq!(table.score().1, 4, "paddle at {frames_down}");
     }
 }
@@ -324,11 +318,13 @@ fn the_computer_loses_to_a_player_who_varies_their_shots() {
 fn reset_returns_to_the_title_and_to_one_player() {
     let mut table = Table::start(true);
     table.give_point(true);
-    table.pong.port.reset.next = true;
-    table.frame(Controls::default());
-    assert_eq!(table.pong.port.view.val().screen, art::screen::TITLE);
-    assert_eq!(
-        (table.score(), table.pong.two_players.q.val()),
-        ((0, 0), false)
-    );
+    let mut pong = go_arcade_hdl::Bench::new(Pong::default(), |pong| &mut pong.clock);
+    pong.court.q.next = table.court;
+    pong.settle();
+    assert_eq!(pong.port.panel.val().left_digit, 1);
+    pong.port.reset.next = true;
+    pong.ticks(2);
+    assert_eq!(pong.port.view.val().screen, art::screen::TITLE);
+    assert_eq!(pong.port.panel.val().left_digit, 0);
+    assert!(!pong.court.q.val().two_players);
 }
