@@ -2,12 +2,17 @@ use std::path::Path;
 
 use go_arcade::{Line, Masher, Player};
 
+use crate::ear::assert_plays_tune;
 use crate::maze_files::reader::{self, Maze};
 use crate::{film, finish_film, power_on, reference};
 
 const FRAMES_A_ROOM: u64 = 24;
+/// The number of `Phase::Cleared`.
+const CLEARED: u64 = 4;
 const SWITCHES: [&str; 4] = ["sw1", "sw2", "sw3", "sw4"];
 const KEYS: [&str; 4] = ["w", "a", "d", "s"];
+
+const PAD: [&str; 4] = ["pad_up", "pad_left", "pad_right", "pad_down"];
 
 fn mazes() -> Vec<Maze> {
     reader::read_all(Path::new("assets/maze")).unwrap()
@@ -38,6 +43,7 @@ fn character_at(pixel: i64) -> usize {
 fn walk(player: &mut Player, maze: &Maze, [up, left, right, down]: [&str; 4]) -> u64 {
     for pair in maze.route.windows(2) {
         let control = match (pair[0], pair[1]) {
+            (from, to) if from == to => "",
             ((x, _), (to, _)) if to < x => left,
             ((x, _), (to, _)) if to > x => right,
             ((_, y), (_, to)) if to < y => up,
@@ -76,7 +82,18 @@ fn the_title_names_the_controls_and_shows_scan_codes() {
 }
 
 #[test]
+fn a_player_on_the_switches_finishes_three_mazes_and_sees_the_rest() {
+    tour(3);
+}
+
+#[test]
+#[ignore = "takes a minute; run by make crosscheck"]
 fn a_player_on_the_switches_finishes_every_maze() {
+    tour(8);
+}
+
+/// Goes through all the mazes, and walks the first few.
+fn tour(walked: usize) {
     let (mut player, mazes) = (power_on("maze"), mazes());
     assert_eq!(mazes.len(), 8);
     assert!(mazes.is_sorted_by(|one, next| one.route.len() < next.route.len()));
@@ -85,15 +102,22 @@ fn a_player_on_the_switches_finishes_every_maze() {
         player.tap("sw3").assert_shows(&format!("MAZE {number}"));
         assert_eq!(player.digits(), "90");
         assert_drawn_as_in_its_file(&player, maze);
-        if number % 2 == 0 {
+        if number % 2 == 0 && walked < mazes.len() {
             player.assert_picture(reference(&format!("maze-{number}")));
+        }
+        if number > walked {
+            player.set_signal("game.outing.phase", CLEARED).run(1);
+            continue;
         }
         score += walk(&mut player, maze, SWITCHES);
         player.run_until(90, |player| player.digits() == "00");
         player.run(1).assert_shows(&format!("SCORE {score:03}"));
     }
     player.run(30).sounded();
-    player.tap("sw3").assert_picture(reference("maze-finished"));
+    player.tap("sw3").assert_shows("ALL MAZES CLEARED");
+    if walked < mazes.len() {
+        player.assert_picture(reference("maze-finished"));
+    }
     assert!(player.sounded());
     player.tap("sw3").assert_shows("FIND THE POND");
     player.tap("sw3").assert_shows("MAZE 1");
@@ -103,7 +127,6 @@ fn a_player_on_the_switches_finishes_every_maze() {
 #[test]
 fn a_player_on_the_keyboard_finishes_the_first_maze() {
     let mut player = power_on("maze");
-    film(&mut player, "maze");
     player.run(60).tap("enter");
     let left = walk(&mut player, &mazes()[0], KEYS);
     player
@@ -114,7 +137,6 @@ fn a_player_on_the_keyboard_finishes_the_first_maze() {
         .assert_shows(&format!("SCORE {left:03}"));
     player.assert_picture(reference("maze-cleared"));
     player.tap("enter").run(60).assert_shows("MAZE 2");
-    finish_film(&mut player);
     player.tap("r").assert_shows("FIND THE POND");
 }
 
@@ -181,11 +203,9 @@ fn a_turn_may_be_half_a_room_early_or_late() {
 #[test]
 fn a_hedge_costs_five_seconds_once_for_each_press() {
     let mut player = started();
-    player.run(36).sounded();
-    assert!(!player.run(2).sounded());
+    player.run(38);
     player.press("sw2").run(2);
     assert_eq!((player.digits().as_str(), player.leds()), ("85", [true; 4]));
-    assert!(player.sounded());
     player.assert_picture(reference("maze-hit"));
     assert_eq!(player.run(30).digits(), "84", "one second has passed");
     assert_eq!((duck(&player), player.leds()), ((0, 0), [false; 4]));
@@ -229,4 +249,44 @@ fn mashing_never_puts_the_duck_in_a_hedge() {
     places.sort();
     places.dedup();
     assert!(places.len() > 60, "it saw only {} places", places.len());
+}
+
+/// At the start of a later maze, counted from 0.
+fn skip_to(player: &mut Player, maze: u64) {
+    player.set_signal("game.outing.maze", maze - 1);
+    player.set_signal("game.outing.phase", CLEARED).tap("pad_a");
+}
+
+#[test]
+fn a_player_on_the_pad_fetches_the_ducklings_who_follow() {
+    let (mut player, mut maze) = (power_on("maze"), mazes().remove(3));
+    film(&mut player, "maze");
+    skip_to(player.run(60).tap("pad_a"), 3);
+    let goal = maze.route.pop().unwrap();
+    walk(&mut player, &maze, PAD);
+    player.assert_picture(reference("maze-following"));
+    maze.route = vec![maze.route[maze.route.len() - 1], goal];
+    walk(&mut player, &maze, PAD);
+    player.run(100).assert_shows("DODGE THE FOXES");
+    finish_film(&mut player);
+}
+
+#[test]
+fn a_fox_sends_the_duck_back_to_its_nest() {
+    let (mut player, mut maze) = (started(), mazes().remove(2));
+    skip_to(&mut player, 2);
+    let (nest, (x, y)) = (duck(&player), maze.foxes[0]);
+    let on_beat = |room: &(usize, usize)| room.1 == y && (x..=x + 6).contains(&room.0);
+    maze.route
+        .truncate(maze.route.iter().position(on_beat).unwrap() + 1);
+    walk(&mut player, &maze, SWITCHES);
+    assert_ne!(duck(&player), nest);
+    player.run_until(144, |player| duck(player) == nest);
+    assert_eq!(player.leds(), [true; 4]);
+}
+
+#[test]
+fn the_title_and_the_mazes_have_their_tunes() {
+    assert_plays_tune(&mut power_on("maze"), "maze", "title");
+    assert_plays_tune(&mut started(), "maze", "tiptoe");
 }

@@ -96,3 +96,49 @@ fn a_game_has_one_to_eight_mazes() {
     assert!(refusal(&[]).contains("add maze1.txt"));
     assert!(refusal(&files).contains("maze10.txt: the ROM holds 8 mazes"));
 }
+
+#[test]
+fn ducklings_and_foxes_count_towards_the_time() {
+    let with = |marks: &[(usize, usize, &str)]| {
+        let mut rows = open_garden();
+        for &(x, y, text) in marks {
+            rows[y].replace_range(x..x + text.len(), text);
+        }
+        rows
+    };
+    let corridor = format!("#.{}", "#".repeat(25));
+    let lane = format!("{}.{}", "#".repeat(7), "#".repeat(19));
+    for (marks, message) in [
+        (
+            &[(25, 1, "D"), (1, 17, "d")][..],
+            "m.txt:18: this goal is 15 seconds away",
+        ),
+        (
+            &[(24, 1, "#D"), (25, 2, "#")],
+            "m.txt:18: no way leads from the start by every",
+        ),
+        (&[(3, 3, "D.D.D.D")], "m.txt:4: too many ducklings"),
+        (&[(3, 3, "F.F.F.F")], "m.txt:4: too many foxes"),
+        (&[(21, 3, "F")], "m.txt:4: the fox at character 22 walks"),
+        (
+            &[(0, 2, &corridor), (1, 3, "F"), (8, 3, "#"), (0, 4, &lane)],
+            "m.txt:18: no way leads from the start by every duckling and past the foxes",
+        ),
+    ] {
+        let refusal = refusal(&with(marks), 9);
+        assert!(refusal.starts_with(message), "{refusal}");
+    }
+}
+
+#[test]
+fn a_maze_of_the_first_release_opens_whole() {
+    let mazes = reader::read_all(Path::new("tests/games/first_mazes")).unwrap();
+    let text = fs::read_to_string("tests/games/first_mazes/maze8.txt").unwrap();
+    for (y, row) in text.lines().enumerate() {
+        for (x, mark) in row.chars().enumerate() {
+            assert_eq!(mazes[0].is_solid((x, y)), mark == '#');
+        }
+    }
+    assert!(mazes[0].ducklings.is_empty() && mazes[0].foxes.is_empty());
+    assert_eq!(mazes[0].route.len(), 71);
+}

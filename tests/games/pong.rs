@@ -43,7 +43,7 @@ fn the_title_names_the_controls_and_chooses_the_players() {
         player.tap(down).assert_shows("> 2 PLAYERS");
         player.tap(up).assert_shows("> 1 PLAYER");
     }
-    player.tap("sw3").assert_shows("CPU");
+    player.tap("sw3").assert_shows("1P");
     player.assert_picture(reference("pong-serve"));
 }
 
@@ -64,8 +64,8 @@ fn a_press_shows_within_two_frames() {
 #[test]
 fn the_computer_wins_a_match_against_a_paddle_that_stands_still() {
     let mut player = power_on("pong");
-    player.tap("sw3");
-    assert!(!player.sounded());
+    player.tap("sw3").run(2).sounded();
+    assert!(!player.run(20).sounded(), "the title's tune has stopped");
     play_to_the_end(&mut player, |_| {});
     assert_eq!(
         (player.digits().as_str(), player.leds()),
@@ -94,7 +94,7 @@ fn the_left_player_wins_a_match_on_the_keyboard() {
 #[test]
 fn the_right_player_returns_the_ball_on_the_switches() {
     let mut player = power_on("pong");
-    player.tap("sw4").tap("sw3");
+    player.tap("sw4").tap("sw3").run(4).sounded();
     player.run_until(600, |player| {
         follow(player, LEFT_PADDLE, ["sw1", "sw2"], 0);
         player.sounded()
@@ -132,4 +132,44 @@ fn the_manual_shows_a_rally() {
     assert!(player.sounded());
     assert_eq!(&player.digits()[1..], "0");
     crate::finish_film(&mut player);
+}
+
+#[test]
+fn left_and_right_choose_the_computer_and_the_hard_one_beats_a_follower() {
+    let mut player = power_on("pong");
+    player.assert_shows("> FAIR");
+    for (control, chosen) in [
+        ("right", "HARD"),
+        ("pad_left", "FAIR"),
+        ("sw2", "EASY"),
+        ("sw2", "HARD"),
+    ] {
+        player.tap(control).assert_shows(&format!("> {chosen}"));
+    }
+    player.tap("sw3");
+    play_to_the_end(&mut player, |player| {
+        follow(player, LEFT_PADDLE, ["up", "down"], 0)
+    });
+    player.assert_shows("CPU WINS");
+}
+
+#[test]
+fn the_pad_moves_the_left_paddle_and_so_do_the_arrows_of_a_lone_player() {
+    for (choice, control, left, right) in [
+        ("up", "pad_up", 39, 119),
+        ("up", "up", 39, 119),
+        ("up", "down", 199, 119),
+        ("pad_down", "pad_down", 199, 119),
+        ("down", "down", 119, 199),
+    ] {
+        let mut player = power_on("pong");
+        player.tap(choice).tap("pad_a").hold(control, 25);
+        let paddles = ["left", "right"].map(|side| player.signal(&format!("game.court.{side}.y")));
+        assert_eq!(paddles, [left, right], "{control} after {choice}");
+    }
+}
+
+#[test]
+fn the_title_has_its_tune() {
+    crate::ear::assert_plays_tune(&mut power_on("pong"), "pong", "title");
 }

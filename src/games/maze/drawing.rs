@@ -1,19 +1,21 @@
 //! Answers the console's questions about what to show.
 
 use super::art::{self, field, screen};
+use super::company::{Footprint, Role};
 use super::garden::{Room, STATUS_ROWS, Spot};
 use super::rules::{Outing, Phase};
 use crate::prelude::*;
 
 /// The rows that the messages in `art.txt` take from the maze.
-const BANNER_ROWS: std::ops::Range<u8> = 11..21;
+const BANNER_ROWS: std::ops::Range<u8> = 8..21;
 
-// The frames of `duck.png`. The first three have a second step after them.
+// The frames of `duck.png`.
 const SIDE: u64 = art::sprite::DUCK;
+const SIDE_STEPPING: u64 = SIDE + 1;
 const FRONT: u64 = SIDE + 2;
-const BACK: u64 = SIDE + 4;
-const DAZED: u64 = SIDE + 6;
-const SWIMMING: u64 = SIDE + 7;
+const BACK: u64 = SIDE + 3;
+const DAZED: u64 = SIDE + 4;
+const SWIMMING: u64 = SIDE + 5;
 
 #[hdl_gen]
 impl Outing {
@@ -40,30 +42,21 @@ impl Outing {
         }
     }
 
-    pub fn tile(
-        self,
-        asked: Bits<4>,
-        column: u8,
-        blink: bool,
-        in_maze: bool,
-        spot: Spot,
-        room: Room,
-    ) -> Tile {
-        // A large digit takes two columns.
-        let frame = match (asked, column / 2 % 4) {
-            (field::TIME, 2) => self.timer.seconds.digit(1),
-            (field::TIME, _) => self.timer.seconds.digit(0),
-            (field::HUNDREDS, _) | (field::FINAL_SCORE, 2) => self.score.digit(2),
-            (field::TENS, _) | (field::FINAL_SCORE, 3) => self.score.digit(1),
-            (field::ONES | field::FINAL_SCORE, _) => self.score.digit(0),
-            (field::MAZE, _) => self.maze as Bits<4>,
-            (field::RIPPLES, _) => blink as Bits<4>,
+    pub fn tile(self, asked: Bits<4>, blink: bool, in_maze: bool, spot: Spot, room: Room) -> Tile {
+        let frame = match asked {
+            field::TIME_TENS => self.timer.seconds.digit(1),
+            field::TIME_ONES => self.timer.seconds.digit(0),
+            field::HUNDREDS | field::LARGE_HUNDREDS => self.score.digit(2),
+            field::TENS | field::LARGE_TENS => self.score.digit(1),
+            field::ONES | field::LARGE_ONES => self.score.digit(0),
+            field::MAZE => self.maze as Bits<4>,
+            field::RIPPLES => blink as Bits<4>,
             _ => 0,
         };
         // Whatever lights up has its other palette next in `art.txt`.
         let is_lit = match asked {
             field::BLINKING => blink,
-            field::TIME => self.flash.is_running(),
+            field::TIME_TENS | field::TIME_ONES => self.flash.is_running(),
             _ => self.flash.is_running() && in_maze && spot.is_solid(room),
         };
         Tile {
@@ -75,23 +68,42 @@ impl Outing {
         }
     }
 
-    pub fn duck_sprite(self, visible: bool, mid_stride: bool) -> Sprite {
-        let (facing, step) = (self.duck.facing, (self.duck.moved && mid_stride) as u64);
-        let frame = match self.phase {
-            Phase::Bonus | Phase::Cleared => SWIMMING,
-            _ if self.phase == Phase::TimeUp || self.flash.is_running() => DAZED,
-            _ if !facing.vertical => SIDE + step,
-            _ if facing.backward => BACK + step,
-            _ => FRONT + step,
+    /// `print` is this sprite's word of the RAM of footprints.
+    pub fn sprite(self, role: Role, print: Footprint, visible: bool, mid_stride: bool) -> Sprite {
+        let (x, bottom) = match role {
+            Role::Duck => (self.duck.right, self.duck.bottom),
+            _ => print.place(),
         };
+        let (frame, flip_x) = match role {
+            Role::Duck => self.duck_pose(self.duck.moved && mid_stride),
+            Role::Duckling => (art::sprite::DUCKLING, print.faces_left),
+            Role::Fox => (art::sprite::FOX, self.prowl.returning),
+        };
+        // A fox's place is the left end of its beat.
+        let left = if role == Role::Fox {
+            x + self.prowl.along as Bits<9>
+        } else {
+            x - 15
+        };
+        let hops = role != Role::Duck && mid_stride;
         Sprite {
             visible,
-            left: self.duck.right - 15,
-            bottom: self.duck.bottom,
+            left,
+            bottom: if hops { bottom / 2 * 2 } else { bottom },
             frame: frame as Bits<6>,
-            palette: art::sprite_palette::DUCK,
-            flip_x: facing.backward,
-            flip_y: false,
+            flip_x,
+            ..Sprite::default()
+        }
+    }
+
+    /// Its frame, and whether that is flipped. From the front or the back, a flip is a step.
+    fn duck_pose(self, stepping: bool) -> (u64, bool) {
+        let facing = self.duck.facing;
+        match self.phase {
+            Phase::Bonus | Phase::Cleared => (SWIMMING, facing.backward),
+            _ if self.phase == Phase::TimeUp || self.flash.is_running() => (DAZED, facing.backward),
+            _ if facing.vertical => (if facing.backward { BACK } else { FRONT }, stepping),
+            _ => (if stepping { SIDE_STEPPING } else { SIDE }, facing.backward),
         }
     }
 

@@ -39,13 +39,15 @@ enum Stage {
     Next,
 }
 
-/// What a walk has led to. Each lasts one clock.
+/// What has happened to the duck on this clock.
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
 pub enum Event {
     Nothing,
     /// Once for each press.
     HitWall,
     ReachedPond,
+    FoundDuckling,
+    MetFox,
 }
 
 #[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
@@ -71,6 +73,15 @@ impl Duck {
     pub fn go_to_nest(&mut self, maze: Bits<3>) {
         self.right = art::NEST_RIGHTS[maze as usize] as Bits<9>;
         self.bottom = art::NEST_BOTTOMS[maze as usize] as Bits<8>;
+        // A key that is still down was meant for another place.
+        self.punished = true;
+    }
+
+    /// Whether it overlaps a sprite by about half, once this frame's walk is over.
+    pub fn touches(self, other: Sprite) -> bool {
+        let across = self.right - other.left;
+        let down = (self.bottom - other.bottom) as i8;
+        self.stage == Stage::Rest && (8..24).contains(&across) && (-8..8).contains(&down)
     }
 
     /// Takes one clock of the walk that `tick` begins, which is over within 20. `spot` and `room`

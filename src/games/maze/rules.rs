@@ -1,6 +1,7 @@
 //! The course of a game: title, mazes, time and score.
 
 use super::art::{self, sound};
+use super::company::{Brood, Prowl};
 use super::duck::{Duck, Event};
 use super::tuning::*;
 use crate::prelude::*;
@@ -47,20 +48,24 @@ pub struct Outing {
     /// Which maze, from 0.
     pub maze: Bits<3>,
     pub duck: Duck,
+    pub brood: Brood,
+    pub prowl: Prowl,
     pub timer: Timer,
     pub score: Decimal<3>,
-    /// Runs after the duck has hit a wall.
+    /// Runs after the duck has hit a wall or met a fox.
     pub flash: Countdown<FLASH_FRAMES>,
 }
 
 #[hdl_gen]
 impl Outing {
-    /// Plays one clock, and returns a sound to start, or 0. `tick` comes once a frame.
+    /// Plays one clock, and returns an effect or the tune. `tick` comes once a frame.
     pub fn play(&mut self, tick: bool, start: bool, event: Event) -> u64 {
         let (go_on, out_of_time) = (tick && start, self.timer.seconds.is_zero());
-        let (mut effect, mut seconds_lost) = (0, None);
+        let (mut effect, mut seconds_lost) = (self.tune(), None);
+        let mut to_nest = false;
         if tick {
             self.flash.step();
+            self.prowl.step();
         }
         match self.phase {
             Phase::Title => {
@@ -71,7 +76,8 @@ impl Outing {
                 }
             }
             Phase::Enter => {
-                self.duck.go_to_nest(self.maze);
+                to_nest = true;
+                (self.brood.found, self.prowl) = ([false; MOST_OF_A_KIND], Prowl::default());
                 self.timer = Timer {
                     seconds: Decimal::of(START_SECONDS),
                     frames: 0,
@@ -91,7 +97,12 @@ impl Outing {
                 } else if event == Event::HitWall {
                     self.flash.start();
                     (seconds_lost, effect) = (Some(PENALTY_SECONDS), sound::HIT);
-                } else if event == Event::ReachedPond {
+                } else if event == Event::MetFox {
+                    self.flash.start();
+                    (to_nest, effect) = (true, sound::CAUGHT);
+                } else if event == Event::FoundDuckling {
+                    effect = sound::PEEP;
+                } else if event == Event::ReachedPond && self.brood.is_whole(self.maze) {
                     (self.phase, effect) = (Phase::Bonus, sound::CLEARED);
                 }
             }
@@ -113,6 +124,24 @@ impl Outing {
         if let Some(seconds) = seconds_lost {
             self.timer.seconds.count_down(seconds);
         }
+        if to_nest {
+            self.duck.go_to_nest(self.maze);
+        }
         effect
+    }
+
+    /// The ducklings take a step if the duck took one in the last frame, and go on into the pond.
+    pub fn lead_ducklings(&mut self) {
+        if self.duck.moved || self.phase != Phase::Play {
+            self.brood.step += 1;
+        }
+    }
+
+    fn tune(self) -> u64 {
+        match self.phase {
+            Phase::Title => sound::TITLE,
+            Phase::Play => sound::TIPTOE,
+            _ => sound::SILENCE,
+        }
     }
 }

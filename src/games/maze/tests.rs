@@ -1,7 +1,8 @@
 //! Each rule, by calling it.
 
 use super::art::sound;
-use super::duck::{Duck, Event};
+use super::company::{Brood, Prowl};
+use super::duck::Duck;
 use super::tuning::*;
 use super::*;
 
@@ -48,6 +49,7 @@ fn a_penalty_at_any_time_stops_at_zero() {
 fn the_time_left_at_each_pond_adds_up_to_the_score() {
     let mut outing = started();
     for maze in 1..=art::count::MAZES {
+        outing.brood.found = [true; 3];
         outing.play(false, false, Event::ReachedPond);
         while outing.phase == Phase::Bonus {
             outing.play(true, false, Event::Nothing);
@@ -108,7 +110,10 @@ impl Stroll {
 #[test]
 fn a_move_stands_or_is_rolled_back_or_becomes_a_glide() {
     let (mut stroll, none) = (Stroll::new(0), Controls::default());
-    stroll.frame(none);
+    stroll.frame(Controls {
+        up_pressed: true,
+        ..none
+    });
     assert!(stroll.frame(Controls { up: true, ..none }));
     assert_eq!(stroll.place(), (23, 39));
     (0..3).for_each(|_| {
@@ -145,4 +150,49 @@ fn no_keys_put_the_duck_in_a_hedge_of_any_maze() {
         }
         assert!(places.len() > 20, "maze {maze}: {places:?}");
     }
+}
+
+#[test]
+fn the_pond_waits_for_every_duckling() {
+    for (maze, lost) in (0..).zip(art::DUCKLINGS.iter()) {
+        let mut outing = started();
+        outing.maze = bits(maze);
+        for duckling in 0..*lost as u8 {
+            outing.play(false, false, Event::ReachedPond);
+            assert_eq!(outing.phase, Phase::Play);
+            assert!(outing.brood.fetch(duckling) && !outing.brood.fetch(duckling));
+        }
+        assert_eq!(
+            outing.play(false, false, Event::ReachedPond),
+            sound::CLEARED
+        );
+    }
+}
+
+#[test]
+fn ducklings_that_are_found_leave_no_gap_in_the_line() {
+    for found in (0..8).map(|set| [1, 2, 4].map(|bit| set & bit != 0)) {
+        let brood = Brood {
+            found,
+            step: bits(60),
+        };
+        let words = (0..3).map(|duckling| brood.address_of(duckling, bits(2)).index() as u8);
+        let following = Vec::from_iter(words.filter(|&word| word < 64));
+        let count = found.iter().filter(|&&found| found).count() as u8;
+        assert!(
+            (1..=count)
+                .map(|place| 60 - place * DUCKLING_GAP_STEPS)
+                .eq(following)
+        );
+    }
+}
+
+#[test]
+fn a_fox_walks_its_beat_and_comes_back() {
+    let (mut prowl, beat) = (Prowl::default(), PROWL_ROOMS * ROOM_PIXELS);
+    for walked in (1..=2 * beat / SPEED).map(|frames| frames * SPEED) {
+        prowl.step();
+        assert_eq!(prowl.along, walked.min(2 * beat - walked));
+    }
+    assert_eq!(prowl, Prowl::default());
 }

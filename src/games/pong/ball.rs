@@ -24,7 +24,7 @@ pub struct Ball {
     pub heading: Side,
     pub speed: Bits<5>,
     /// Its speed downwards.
-    pub slope: Signed<5>,
+    pub slope: Signed<6>,
 }
 
 #[hdl_gen]
@@ -65,7 +65,7 @@ impl Ball {
             Side::Left => Side::Right,
             Side::Right => Side::Left,
         };
-        self.slope = slope as Signed<5>;
+        self.slope = slope as Signed<6>;
         if self.speed < TOP_SPEED {
             self.speed += SPEED_STEP;
         }

@@ -2,7 +2,8 @@
 
 use super::art::sound;
 use super::ball::{Ball, Side};
-use super::paddle::{Paddle, REACH, slope_at};
+use super::computer::Computer;
+use super::paddle::{Paddle, slope_at};
 use super::score::Score;
 use super::tuning::*;
 use crate::prelude::*;
@@ -20,6 +21,7 @@ pub enum Phase {
 pub struct Court {
     pub phase: Phase,
     pub two_players: bool,
+    pub computer: Computer,
     pub ball: Ball,
     pub left: Paddle,
     pub right: Paddle,
@@ -30,7 +32,7 @@ pub struct Court {
 
 #[hdl_gen]
 impl Court {
-    /// Plays one clock, and returns a sound to start, or 0. Things move on `tick`, once a frame,
+    /// Plays one clock, and returns one of `art::sound`, or 0. Things move on `tick`, once a frame,
     /// and the clocks in between deal with whatever they have run into.
     pub fn play(&mut self, tick: bool, controls: Controls, keys: Keys, toss: bool) -> u64 {
         let receiver = match self.ball.heading {
@@ -61,7 +63,11 @@ impl Court {
                 }
                 if tick && controls.start {
                     self.phase = Phase::Serve(Countdown::started());
+                } else if tick {
+                    self.computer
+                        .choose(controls.left_pressed, controls.right_pressed);
                 }
+                return sound::TITLE;
             }
             Phase::Serve(_) if self.score.winner().is_some() => {
                 self.phase = Phase::Won(Countdown::started());
@@ -77,7 +83,7 @@ impl Court {
             Phase::Won(_) if tick && controls.start => self.phase = Phase::Title,
             _ => {}
         }
-        0
+        sound::SILENCE
     }
 
     pub fn is_in_play(self) -> bool {
@@ -88,7 +94,12 @@ impl Court {
         if self.ball.is_at_paddle()
             && let Some(slope) = slope_at(depth)
         {
-            self.ball.come_back(slope);
+            let by_computer = !self.two_players && self.ball.heading == Side::Right;
+            self.ball.come_back(if by_computer {
+                self.computer.spin(slope)
+            } else {
+                slope
+            });
             sound::HIT
         } else if self.ball.is_out() {
             self.score.count_miss(self.ball.heading);
@@ -103,17 +114,15 @@ impl Court {
     }
 
     fn move_paddles(&mut self, controls: Controls, keys: Keys, depth: i16) {
-        self.left
-            .steer(controls.sw1 || keys.w, controls.sw2 || keys.s);
-        let (up, down) = if self.two_players {
-            (controls.sw3 || keys.up, controls.sw4 || keys.down)
+        let alone = !self.two_players;
+        self.left.steer(
+            controls.sw1 || keys.w || controls.pad.up || alone && keys.up,
+            controls.sw2 || keys.s || controls.pad.down || alone && keys.down,
+        );
+        let (up, down) = if alone {
+            self.computer.chase(self.ball, depth)
         } else {
-            // The computer chases a ball that is coming its way, without foreseeing bounces.
-            let is_awake = self.ball.heading == Side::Right && self.ball.left() >= COMPUTER_WAKES_X;
-            (
-                is_awake && depth < REACH / 2 - COMPUTER_SLACK,
-                is_awake && depth >= REACH / 2 + COMPUTER_SLACK,
-            )
+            (controls.sw3 || keys.up, controls.sw4 || keys.down)
         };
         self.right.steer(up, down);
     }

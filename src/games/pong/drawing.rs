@@ -2,6 +2,7 @@
 
 use super::art::{field, screen, sprite, sprite_palette};
 use super::ball::Side;
+use super::computer::Computer;
 use super::court::{Court, Phase};
 use super::tuning::*;
 use crate::prelude::*;
@@ -28,6 +29,9 @@ impl Court {
         let frame = match asked {
             field::ONE_PLAYER => !self.two_players as u8,
             field::TWO_PLAYERS => self.two_players as u8,
+            field::EASY => (self.computer == Computer::Easy) as u8,
+            field::FAIR => (self.computer == Computer::Fair) as u8,
+            field::HARD => (self.computer == Computer::Hard) as u8,
             field::LEFT_SCORE => self.score.left as u8,
             field::RIGHT_SCORE => self.score.right as u8,
             field::WINNER if self.score.winner() == Some(Side::Left) => FIRST_PLAYER,

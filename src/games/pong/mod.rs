@@ -4,6 +4,7 @@
 //! sounds are in `assets/pong/`.
 
 mod ball;
+mod computer;
 mod court;
 mod drawing;
 mod paddle;

@@ -2,6 +2,7 @@
 
 use super::art::sound;
 use super::ball::{Ball, Side};
+use super::computer::Computer;
 use super::paddle::{Paddle, slope_at};
 use super::tuning::*;
 use super::*;
@@ -33,7 +34,8 @@ impl Table {
         for clock in 0..4 {
             let toss = self.frames % 2 == 0;
             let sound = self.court.play(clock == 0, controls, self.keys, toss);
-            self.sounds.extend((sound != 0).then_some(sound));
+            let is_effect = ![0, sound::TITLE, sound::SILENCE].contains(&sound);
+            self.sounds.extend(is_effect.then_some(sound));
         }
     }
 
@@ -327,4 +329,39 @@ fn reset_returns_to_the_title_and_to_one_player() {
     assert_eq!(pong.port.view.val().screen, art::screen::TITLE);
     assert_eq!(pong.port.panel.val().left_digit, 0);
     assert!(!pong.court.q.val().two_players);
+}
+
+/// The score, and the frames, of a match in which `aim` gives `follow` the left player's aim.
+fn play_against(computer: Computer, mut aim: impl FnMut(&Table) -> i64) -> ((u64, u64), u64) {
+    let mut table = Table::start(false);
+    table.court.computer = computer;
+    while table.court.score.winner().is_none() && table.frames < 30_000 {
+        table.follow(Some(aim(&table)), None);
+    }
+    (table.score(), table.frames)
+}
+
+#[test]
+fn following_the_ball_beats_all_but_the_hard_computer() {
+    let [easy, fair, hard] =
+        [Computer::Easy, Computer::Fair, Computer::Hard].map(|cpu| play_against(cpu, |_| 0));
+    assert_eq!((easy.0.0, fair.0.0, hard.0.1), (4, 4, 4));
+    assert!(easy.1 < fair.1, "{easy:?} {fair:?}");
+}
+
+#[test]
+fn foresight_and_good_angles_beat_the_hard_computer() {
+    let (score, _) = play_against(Computer::Hard, |table| {
+        let mut ball = table.court.ball;
+        while ball.heading == Side::Left && !ball.is_at_paddle() && !ball.is_out() {
+            ball.fly();
+            if ball.is_at_wall() {
+                ball.bounce();
+            }
+        }
+        let landing = i64::from(ball.bottom());
+        let edge = if landing < 139 { 14 } else { -14 };
+        table.ball().1 - landing + edge
+    });
+    assert_eq!(score.0, 4, "{score:?}");
 }

@@ -21,7 +21,11 @@ pub const SLOPES: [i8; 10] = [-13, -10, -7, -4, -1, 1, 4, 7, 10, 13];
 /// Pixels a frame.
 pub const PADDLE_SPEED: u8 = 4;
 /// The computer moves once the ball has come this far, so a fast, wide shot beats it.
-pub const COMPUTER_WAKES_X: i16 = 224;
+pub const EASY_WAKES_X: i16 = 256;
+pub const FAIR_WAKES_X: i16 = 224;
+pub const HARD_WAKES_X: i16 = 192;
+/// The hard one's speed up or down after a hit: more than a paddle can follow.
+pub const SMASH_SLOPE: i8 = 20;
 /// It rests while the ball is within this many pixels of its paddle's middle.
 pub const COMPUTER_SLACK: i16 = 8;
 
@@ -42,3 +46,11 @@ const _: () = assert!(
     0 < SERVE_SPEED && SERVE_SPEED <= TOP_SPEED && TOP_SPEED + SPEED_STEP <= 4 * BALL_SIZE,
     "the ball would stand still, or jump over a paddle"
 );
+const _: () = {
+    let (mut zone, mut steepest) = (0, SMASH_SLOPE.abs() | SERVE_SLOPE.abs());
+    while zone < SLOPES.len() {
+        steepest |= SLOPES[zone].abs();
+        zone += 1;
+    }
+    assert!(steepest < 32, "the ball would jump through a wall");
+};
