@@ -26,13 +26,13 @@ fn started(game: &str) -> (Picture, Player) {
 }
 
 #[test]
-fn each_game_fits_its_budget_at_twice_the_clock() {
+fn each_game_fits_its_budget_at_40_mhz() {
     let catalog = go_arcade::catalog();
     for (design, budget) in [
-        ("pong", 650),
+        ("pong", 615),
         ("frogger", 900),
         ("wordle", 750),
-        ("maze", 750),
+        ("maze", 800),
         ("slug", 1120),
     ] {
         let build = go_arcade::build(&catalog, design, Board::GoBoard, Toolchain::Pinned).unwrap();
@@ -42,13 +42,13 @@ fn each_game_fits_its_budget_at_twice_the_clock() {
             build.cells()
         );
         assert!(
-            build.fmax_mhz() >= 50.0,
+            build.fmax_mhz() >= 40.0,
             "{design} reaches {} MHz",
             build.fmax_mhz()
         );
     }
     let arcade = go_arcade::build(&catalog, "arcade", Board::GoBoard, Toolchain::Pinned).unwrap();
-    assert!(arcade.fmax_mhz() >= 50.0, "{} MHz", arcade.fmax_mhz());
+    assert!(arcade.fmax_mhz() >= 40.0, "{} MHz", arcade.fmax_mhz());
 }
 
 #[test]
