@@ -219,6 +219,18 @@ impl Graph {
                 [kept, zeros]
             });
         }
+        // A product by a power of two is a shift, and a sum of separate bits has no carry.
+        for (value, factor) in [(left, right), (right, left)] {
+            if let (Multiply | SignedMultiply, Some(factor)) = (operator, self.value(factor))
+                && factor.count_ones() == 1
+            {
+                let amount = self.constant(factor.bits() - 1, 32);
+                return self.arithmetic(ShiftLeft, value, amount);
+            }
+        }
+        if operator == Add && self.may_be_set(left) & self.may_be_set(right) == BigUint::ZERO {
+            return self.arithmetic(Or, left, right);
+        }
         let is_zero = |value: &BigUint| *value == BigUint::ZERO;
         let folded = match (operator, self.value(left), self.value(right)) {
             (Add, Some(a), Some(b)) => a + b,

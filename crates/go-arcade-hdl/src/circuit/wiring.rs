@@ -109,6 +109,17 @@ impl Graph {
         self.concat([source, above])
     }
 
+    /// The bits that are not known to be zero.
+    pub fn may_be_set(&self, source: NodeId) -> BigUint {
+        match &self[source] {
+            Node::Constant(value, _) => value.clone(),
+            Node::Concat(parts) => parts.iter().rfold(BigUint::ZERO, |above, &part| {
+                above << self.width(part) | self.may_be_set(part)
+            }),
+            _ => ones(self.width(source)),
+        }
+    }
+
     /// Drops top bits that are known to be zero, but keeps at least one bit.
     pub fn trim(&mut self, source: NodeId) -> NodeId {
         let top = if let Node::Concat(parts) = &self[source] {

@@ -244,7 +244,7 @@ block! {
             a.wrapping_mul(b).wrapping_neg(),
             a.saturating_add_signed(s),
             a.checked_add(200).or(b.checked_sub(a)).unwrap_or(1),
-            a % 10 + b / 12,
+            a % 10 + b / 12 + (a % 4 * 16 + b % 16),
             s.abs_diff(b as i8),
             s.unsigned_abs().count_ones() as u8,
             a.wrapping_shl(b as u32) ^ a.is_multiple_of(3) as u8,
@@ -358,6 +358,23 @@ fn sums_in_different_branches_share_one_adder() {
         .lines()
         .filter(|line| line.contains(" + ") || line.contains(" - "));
     assert_eq!(sums.count(), 2, "{verilog}");
+}
+
+block! {
+    Address { y: Signal<Out, Bits<8>> }
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.y.next = self.a.val() % 4 * 16 + self.b.val() % 16;
+    }
+}
+
+#[test]
+fn a_sum_of_separate_bits_is_only_wires() {
+    let verilog = generate_verilog(&Address::default());
+    assert!(
+        !verilog.contains(" + ") && !verilog.contains(" * "),
+        "{verilog}"
+    );
 }
 
 #[test]
