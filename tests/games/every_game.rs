@@ -32,7 +32,7 @@ fn each_game_fits_its_budget_at_40_mhz() {
         ("pong", 615),
         ("frogger", 900),
         ("wordle", 750),
-        ("maze", 800),
+        ("maze", 790),
         ("slug", 1120),
     ] {
         let build = go_arcade::build(&catalog, design, Board::GoBoard, Toolchain::Pinned).unwrap();
