@@ -1,11 +1,12 @@
 use std::collections::BTreeMap;
 
-use go_arcade::games::wordle::tuning::{LONG_PRESS_FRAMES, REVEAL_FRAMES, WIPE_FRAMES};
+use go_arcade::games::wordle::tuning::{self, REVEAL_FRAMES, WIPE_FRAMES};
 use go_arcade::{Colour, Line, Masher, Picture, Player};
 
 use crate::{film, finish_film, power_on, reference};
 
-const SECRET: &str = "game.secret.drawn";
+const LONG_PRESS_FRAMES: u64 = tuning::LONG_PRESS_FRAMES as u64;
+const SECRET: &str = "game.state.secret.digits";
 
 /// The big digit that starts at a cell, or a space.
 fn big_digit(picture: &Picture, column: usize, row: usize) -> char {
@@ -285,7 +286,7 @@ fn every_secret_comes_up_about_equally_often() {
     let mut counts = BTreeMap::new();
     for _ in 0..5040 * EACH {
         player.set_signal(SECRET, 0xffff).run_clocks(256);
-        while player.signal("game.secret.drawing") == 1 {
+        while player.signal(SECRET) % 16 > 9 {
             player.run_clocks(128);
         }
         *counts.entry(peek_secret(&player)).or_insert(0.0) += 1.0;

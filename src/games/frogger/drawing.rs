@@ -1,186 +1,133 @@
-//! How the game looks. These blocks keep no state and decide no rule.
+//! How the game looks. Nothing here changes it.
 
-use super::art;
-use super::frog::Pose;
-use super::referee::Phase;
+use super::art::{field, screen, sprite, sprite_palette, theme};
+use super::frog::{STRIDE, Way};
+use super::lanes::{CELL, GOAL_LANE, MIDDLE_LANE, START_LANE, group_at};
+use super::rules::{Game, Phase};
 use super::tuning::*;
 use crate::prelude::*;
 
-/// The frame of `time.png` that is all bar.
-const FULL_BAR: u64 = 4;
+/// Each tile of the bar shows this many steps.
+const STEPS_A_TILE: u16 = 4;
+/// Where `art.txt` puts the best score.
+const BEST_COLUMN: u64 = 32;
 
-/// Chooses the screen, its colours and which lanes show through it.
-#[derive(LogicBlock, Default)]
-pub struct Backdrop {
-    /// Where the beam is.
-    pub beam: Signal<In, Beam>,
-    /// Where the game has got to.
-    pub phase: Signal<In, Phase>,
-    /// The mode.
-    pub classic: Signal<In, Bit>,
-    /// Use the dark colours.
-    pub night: Signal<In, Bit>,
-    /// One of `art::screen`.
-    pub screen: Signal<Out, Bits<4>>,
-    /// One of `art::theme`.
-    pub theme: Signal<Out, Bits<3>>,
-    /// The lane under the beam is on this screen.
-    pub shows_lane: Signal<Out, Bit>,
-    lane: Signal<Local, Bits<4>>,
-    lanes: Signal<Local, Bits<16>>,
-    dash: Signal<Local, Bit>,
-}
-
-impl Logic for Backdrop {
-    #[hdl_gen]
-    fn update(&mut self) {
-        self.screen.next = match self.phase.val() {
-            Phase::Title => art::screen::TITLE.into(),
-            Phase::GameOver => art::screen::GAME_OVER.into(),
-            _ if self.classic.val() => art::screen::CLASSIC.into(),
-            _ => art::screen::ARCADE.into(),
-        };
-        self.lanes.next = match self.phase.val() {
-            Phase::Title => LANES_ON_TITLE.into(),
-            Phase::GameOver => LANES_AT_GAME_OVER.into(),
-            _ => LANES_IN_PLAY.into(),
-        };
-        self.lane.next = self.beam.val().row.get_bits::<4>(1);
-        self.shows_lane.next = self.lanes.val().get_bit(self.lane.val().index());
-
-        // The road's tiles scroll, so its markings are a change of colours along a lane's top row.
-        self.dash.next = self.beam.val().y.get_bits::<4>(0) == 0
-            && self.beam.val().line_clock.get_bit(4)
-            && self.lane.val() != GOAL_LANE + 1
-            && self.lane.val() != MIDDLE_LANE + 1;
-        self.theme.next = match (self.night.val(), self.dash.val()) {
-            (false, false) => 0.into(),
-            (false, true) => art::theme::DAY_PAINT.into(),
-            (true, false) => art::theme::NIGHT.into(),
-            (true, true) => art::theme::NIGHT_PAINT.into(),
-        };
-    }
-}
-
-/// Fills in the cells that `art.txt` gives a field.
-#[derive(LogicBlock, Default)]
-pub struct Fields {
-    /// The field of the cell being asked about.
-    pub field: Signal<In, Bits<4>>,
-    /// Its column.
-    pub column: Signal<In, Bits<9>>,
-    /// Counts frames.
-    pub frames: Signal<In, Bits<8>>,
-    /// The mode.
-    pub classic: Signal<In, Bit>,
-    /// The digit of a score that belongs in this column.
-    pub score_digit: Signal<In, Bits<4>>,
-    /// The level and the lives, as the board shows them.
-    pub panel: Signal<In, Panel>,
-    /// A bit for each filled home.
-    pub homes: Signal<In, Bits<5>>,
-    /// The steps of time that are left.
-    pub time: Signal<In, Bits<6>>,
-    /// They are few.
-    pub hurry: Signal<In, Bit>,
-    /// The cell's frame.
-    pub frame: Signal<Out, Bits<4>>,
-    /// What to add to its palette.
-    pub recolour: Signal<Out, Bits<4>>,
-    stroke: Signal<Local, Bit>,
-    dive: Signal<Local, Bits<4>>,
-    bar: Signal<Local, Bits<4>>,
-}
-
-impl Logic for Fields {
-    #[hdl_gen]
-    fn update(&mut self) {
-        self.stroke.next = self.frames.val().get_bit(4);
-        self.dive.next = DIVE[self.frames.val().get_bits::<3>(5).index()].into();
-        if self.dive.val() == 0 {
-            self.dive.next = bits::<4>(0) + self.stroke.val();
-        }
-        self.bar.next = 0.into();
-        if self.column.val().get_bits::<4>(0) == self.time.val().get_bits::<4>(2) {
-            self.bar.next = bit_cast::<4, 2>(self.time.val().get_bits::<2>(0));
-        } else if self.column.val().get_bits::<4>(0) < self.time.val().get_bits::<4>(2) {
-            self.bar.next = FULL_BAR.into();
-        }
-
-        self.frame.next = match self.field.val().to_u64() {
-            art::field::SCORE => self.score_digit.val(),
-            art::field::LEVEL if self.column.val().get_bit(0) => self.panel.val().right_digit,
-            art::field::LEVEL => self.panel.val().left_digit,
-            art::field::TIME => self.bar.val(),
-            art::field::DIVING => self.dive.val(),
-            art::field::SWIMMING => bits::<4>(0) + self.stroke.val(),
-            art::field::ARCADE => bits::<4>(0) + !self.classic.val(),
-            art::field::CLASSIC => bits::<4>(0) + self.classic.val(),
-            art::field::LIFE => (self.panel.val().leds >> self.column.val().get_bits::<2>(0)) & 1,
-            art::field::HOME => {
-                bit_cast::<4, 5>(self.homes.val() >> self.column.val().get_bits::<3>(3)) & 1
-            }
-            _ => 0.into(),
-        };
-        self.recolour.next = 0.into();
-        if self.stroke.val()
-            && (self.field.val() == art::field::BLINKING
-                || self.field.val() == art::field::TIME && self.hurry.val())
-        {
-            self.recolour.next = 1.into();
+#[hdl_gen]
+impl Game {
+    /// The title and the end have text in place of some lanes.
+    pub fn shows(self, lane: Bits<4>) -> bool {
+        match self.phase {
+            Phase::Title => matches!(lane, 5..=7 | 12..=13),
+            Phase::GameOver => matches!(lane, 1..=5 | 9..=13),
+            _ => matches!(lane, GOAL_LANE..=START_LANE),
         }
     }
-}
 
-/// The frog's two sprites, its body and then its back, or what is left of it.
-#[derive(LogicBlock, Default)]
-pub struct Sprites {
-    /// The back is being asked about.
-    pub back: Signal<In, Bit>,
-    /// Where the frog is.
-    pub pose: Signal<In, Pose>,
-    /// Where the game has got to.
-    pub phase: Signal<In, Phase>,
-    /// The mode.
-    pub classic: Signal<In, Bit>,
-    /// Frames since the crossing ended.
-    pub pause: Signal<In, Bits<5>>,
-    /// The answer.
-    pub sprite: Signal<Out, Sprite>,
-}
+    pub fn screen(self) -> Bits<4> {
+        match self.phase {
+            Phase::Title => screen::TITLE,
+            Phase::GameOver => screen::GAME_OVER,
+            _ if self.classic => screen::CLASSIC,
+            _ => screen::ARCADE,
+        }
+    }
 
-impl Logic for Sprites {
-    #[hdl_gen]
-    fn update(&mut self) {
-        self.sprite.next = Sprite::default();
-        self.sprite.next.left = self.pose.val().left;
-        self.sprite.next.bottom = self.pose.val().bottom;
-        // In Arcade, a frog that has arrived is part of its home's picture.
-        self.sprite.next.visible = self.phase.val() != Phase::GameOver
-            && (self.phase.val() != Phase::Arrived || self.classic.val());
-
-        if matches!(self.phase.val(), Phase::Squashed | Phase::Drowned) {
-            self.sprite.next.palette = art::sprite_palette::HURT.into();
-            self.sprite.next.frame = art::sprite::SKULL.into();
-            if !self.pause.val().get_bit(4) {
-                self.sprite.next.flip_x = self.pause.val().get_bit(2);
-                self.sprite.next.flip_y = self.pause.val().get_bit(2);
-                self.sprite.next.frame = art::sprite::SQUASH.into();
-                if self.phase.val() == Phase::Drowned {
-                    self.sprite.next.palette = art::sprite_palette::FOAM.into();
-                    self.sprite.next.frame = art::sprite::SPLASH.into();
-                }
-            }
-        } else if self.back.val() {
-            self.sprite.next.palette = art::sprite_palette::BACK.into();
-            self.sprite.next.frame = art::sprite::BACK.into();
+    /// Fills in a cell that `art.txt` gives a field.
+    pub fn tile(self, field: Bits<4>, column: Bits<9>, frames: Bits<8>) -> Tile {
+        let stroke = frames / 16 % 2 == 1;
+        let dive = DIVE[frames as usize / 32];
+        let is_best = column % 64 >= BEST_COLUMN;
+        let score = if is_best {
+            self.score.best
         } else {
-            self.sprite.next.palette = art::sprite_palette::FROG.into();
-            self.sprite.next.frame = bits::<6>(art::sprite::FROG)
-                .replace_bit(0, self.pose.val().leaping)
-                .replace_bit(1, self.pose.val().sideways);
-            self.sprite.next.flip_x = self.pose.val().reversed;
-            self.sprite.next.flip_y = self.pose.val().reversed;
+            self.score.tens
+        };
+        let frame = match field {
+            field::SCORE => score.digit(3 - column as usize % 4) as u8,
+            field::LEVEL => self.level.number.digit(1 - column as usize % 2) as u8,
+            field::TIME => self.bar(column as u16 % 16),
+            field::DIVING if dive != 0 => dive,
+            field::DIVING | field::SWIMMING => stroke as u8,
+            field::ARCADE => !self.classic as u8,
+            field::CLASSIC => self.classic as u8,
+            field::LIFE => (column as Bits<3> % 4 < self.lives) as u8,
+            field::HOME => self.homes[group_at(column) as usize] as u8,
+            _ => 0,
+        };
+        let blinks = field == field::BLINKING || field == field::TIME && self.must_hurry();
+        Tile {
+            frame: frame as Bits<8>,
+            recolour: (blinks && stroke) as Bits<4>,
+            ..Tile::default()
         }
+    }
+
+    /// The steps of time that the bar shows in its tile number `place`.
+    fn bar(self, place: u16) -> u8 {
+        let (time, full_tiles) = (self.time.left(), self.time.left() / STEPS_A_TILE);
+        if place == full_tiles {
+            (time % STEPS_A_TILE) as u8
+        } else if place < full_tiles {
+            STEPS_A_TILE as u8
+        } else {
+            0
+        }
+    }
+
+    /// The frog's body and then its back, or what is left of it.
+    pub fn sprite(self, number: Bits<4>) -> Sprite {
+        let frog = self.frog;
+        let pose = 2 * frog.is_sideways() as Bits<6> + frog.is_leaping() as Bits<6>;
+        let is_turned = matches!(frog.facing, Way::Down | Way::Right);
+        let twitches = self.waited / 4 % 2 == 1;
+        let (frame, palette, is_flipped): (Bits<6>, Bits<3>, bool) = match self.phase {
+            Phase::Squashed | Phase::Drowned if self.waited >= PAUSE_FRAMES / 2 => {
+                (sprite::SKULL, sprite_palette::HURT, false)
+            }
+            Phase::Squashed => (sprite::SQUASH, sprite_palette::HURT, twitches),
+            Phase::Drowned => (sprite::SPLASH, sprite_palette::FOAM, twitches),
+            _ if number % 2 == 1 => (sprite::BACK, sprite_palette::BACK, false),
+            _ => (sprite::FROG + pose, sprite_palette::FROG, is_turned),
+        };
+        // In Arcade, a frog that has arrived is part of its home's picture.
+        let is_home = self.phase == Phase::Arrived && !self.classic;
+        Sprite {
+            visible: self.phase != Phase::GameOver && !is_home,
+            left: frog.x,
+            bottom: frog.y as Bits<8> * STRIDE + (STRIDE - 1),
+            frame,
+            palette,
+            flip_x: is_flipped,
+            flip_y: is_flipped,
+        }
+    }
+
+    pub fn panel(self) -> Panel {
+        Panel {
+            left_digit: self.level.number.digit(1),
+            right_digit: self.level.number.digit(0),
+            leds: match self.lives {
+                0 => 0b0000,
+                1 => 0b0001,
+                2 => 0b0011,
+                3 => 0b0111,
+                _ => 0b1111,
+            },
+            ..Panel::default()
+        }
+    }
+}
+
+/// The road's tiles scroll, so its markings are a change of colours along a lane's top row.
+#[hdl_gen]
+pub fn theme_at(beam: Beam, is_night: bool) -> Bits<3> {
+    let lane = beam.y / CELL;
+    let is_kerb = lane == GOAL_LANE + 1 || lane == MIDDLE_LANE + 1;
+    let is_painted = beam.y % CELL == 0 && beam.line_clock / 16 % 2 == 1 && !is_kerb;
+    match (is_night, is_painted) {
+        (false, false) => 0,
+        (false, true) => theme::DAY_PAINT,
+        (true, false) => theme::NIGHT,
+        (true, true) => theme::NIGHT_PAINT,
     }
 }

@@ -1,199 +1,95 @@
 //! The lanes: rows of 16x16 pieces that scroll round the screen.
-//!
-//! `art::LANES` has a word for each mode, layout and lane. `art::STRIPS` has the rows, 20 pieces each.
-//!
-//! ```text
-//! bit   15      14          13..8                        7..0
-//!       night   rightward   eighths of a pixel a frame   a quarter of the row's place in STRIPS
-//! ```
 
-use super::art;
-use super::tuning::*;
 use crate::prelude::*;
 
-/// A row is five groups of four pieces.
-const GROUPS: u64 = 5;
-const GROUP_WIDTH: u64 = SCREEN_WIDTH / GROUPS;
-/// The group under each 64 pixels of x plus scroll.
-const WRAPPED: [u64; 16] = [0, 1, 2, 3, 4, 0, 1, 2, 3, 4, 0, 1, 2, 3, 4, 0];
-/// The same in a lane that is drawn mirrored.
-const MIRRORED: [u64; 16] = [4, 3, 2, 1, 0, 4, 3, 2, 1, 0, 4, 3, 2, 1, 0, 4];
-/// Half a piece, which centres the five homes.
-const GOAL_SCROLL: u64 = CELL / 2;
-/// Lanes move during this run of 64 clocks, which is past the picture.
-const MOVING_CLOCKS: u64 = 704;
+/// The side of a hop, a lane and the frog, in pixels.
+pub const CELL: u64 = 16;
+pub const SCREEN_WIDTH: u64 = 320;
+pub const HOMES: usize = 5;
+pub const HOME_SPACING: u64 = 64;
 
-/// Looks up the lane under the beam. `block` is two clocks behind `column`.
-#[derive(LogicBlock)]
-pub struct Lanes {
-    pub clock: Signal<In, Clock>,
-    /// The mode.
-    pub classic: Signal<In, Bit>,
-    /// Which of the mode's eight levels.
-    pub layout: Signal<In, Bits<3>>,
-    /// The lane being drawn.
-    pub lane: Signal<In, Bits<4>>,
-    /// The tile being asked about.
-    pub column: Signal<In, Bits<9>>,
-    /// It is in the lane's lower half.
-    pub lower_half: Signal<In, Bit>,
-    /// What is there.
-    pub block: Signal<Out, Bits<8>>,
-    /// The lane is water, or the homes.
-    pub river: Signal<Out, Bit>,
+/// The homes, or Classic's far bank. Lanes count from the top of the screen.
+pub const GOAL_LANE: u64 = 1;
+/// The grass between the river and the road.
+pub const MIDDLE_LANE: u64 = 7;
+/// The grass where the frog starts.
+pub const START_LANE: u64 = 13;
+
+/// Lanes move from this clock of a line, which is past the picture, to its end 64 clocks later.
+const FIRST_MOVING_CLOCK: u64 = 704;
+/// By frame: the eighths of a pixel that it takes to move one more. The order spreads them evenly.
+const ROUNDING: [u8; 8] = [0, 4, 2, 6, 1, 5, 3, 7];
+
+/// The group under each eight tiles of x plus scroll: a table is smaller than `% 5`.
+const GROUPS: [u8; 16] = [0, 1, 2, 3, 4, 0, 1, 2, 3, 4, 0, 1, 2, 3, 4, 0];
+
+/// A word of `art::LANES`, which has one for each mode, layout and lane.
+#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Lane {
+    /// Where its row starts in `art::STRIPS`, in groups of four pieces.
+    first_group: Bits<8>,
     /// In eighths of a pixel a frame.
-    pub speed: Signal<Out, Bits<6>>,
+    speed: Bits<6>,
     /// It flows to the right, and is drawn mirrored.
-    pub rightward: Signal<Out, Bit>,
+    pub rightward: bool,
     /// The level is played in the dark.
-    pub night: Signal<Out, Bit>,
-    lanes: BlockRom<Bits<16>, 8>,
-    strips: BlockRom<Bits<4>, 10>,
-    group: DFF<Bits<8>>,
-    across: Signal<Local, Bits<3>>,
+    pub night: bool,
 }
 
-impl Default for Lanes {
-    fn default() -> Self {
+impl From<&u64> for Lane {
+    fn from(&word: &u64) -> Self {
+        let word = bits::<16>(word);
         Self {
-            clock: Signal::default(),
-            classic: Signal::default(),
-            layout: Signal::default(),
-            lane: Signal::default(),
-            column: Signal::default(),
-            lower_half: Signal::default(),
-            block: Signal::default(),
-            river: Signal::default(),
-            speed: Signal::default(),
-            rightward: Signal::default(),
-            night: Signal::default(),
-            lanes: BlockRom::new(art::LANES.iter().copied().map(bits)),
-            strips: BlockRom::new(art::STRIPS.iter().copied().map(bits)),
-            group: DFF::default(),
-            across: Signal::default(),
+            first_group: word.get_bits(0),
+            speed: word.get_bits(8),
+            rightward: word.get_bit(14),
+            night: word.get_bit(15),
         }
     }
 }
 
-impl Logic for Lanes {
-    #[hdl_gen]
-    fn update(&mut self) {
-        dff_setup!(self, clock, group);
-        clock!(self, clock, lanes, strips);
-        self.lanes.address.next = join_bits::<8, 4, 4>(
-            join_bits::<4, 1, 3>(self.classic.val().into(), self.layout.val()),
-            self.lane.val(),
-        );
-        self.speed.next = self.lanes.data.val().get_bits::<6>(8);
-        self.rightward.next = self.lanes.data.val().get_bit(14);
-        self.night.next = self.lanes.data.val().get_bit(15);
-        self.river.next = !self.classic.val() && self.lane.val() < MIDDLE_LANE;
+#[hdl_gen]
+impl Lane {
+    /// Whether it moves a pixel on this clock. It has eight chances, just after its last line.
+    pub fn moves(self, beam: Beam, frames: Bits<8>) -> bool {
+        let chance = (beam.line_clock / 8 % 8) as u8;
+        beam.line % (2 * CELL) == 2 * CELL - 1
+            && beam.line_clock / 64 == FIRST_MOVING_CLOCK / 64
+            && beam.line_clock % 8 == 0
+            && 8 * chance + ROUNDING[frames as usize % 8] < self.speed as u8
+    }
 
-        self.across.next = self.column.val().get_bits::<3>(0);
-        self.group.d.next = WRAPPED[self.column.val().get_bits::<4>(3).index()].into();
-        if self.rightward.val() {
-            self.across.next = !self.across.val();
-            self.group.d.next = MIRRORED[self.column.val().get_bits::<4>(3).index()].into();
+    /// Its scroll after a move.
+    pub fn moved(self, scroll: Bits<9>) -> Bits<9> {
+        match (self.rightward, scroll) {
+            (true, 0) => SCREEN_WIDTH - 1,
+            (true, _) => scroll - 1,
+            (false, _) if scroll == SCREEN_WIDTH - 1 => 0,
+            (false, _) => scroll + 1,
         }
-        self.strips.address.next = join_bits::<10, 8, 2>(
-            self.lanes.data.val().get_bits::<8>(0) + self.group.q.val(),
-            self.across.val().get_bits::<2>(1),
-        );
-        self.block.next = (bit_cast::<8, 4>(self.strips.data.val()) << 2)
-            .replace_bit(0, self.across.val().get_bit(0))
-            .replace_bit(1, self.lower_half.val());
-        if self.river.val() {
-            self.block.next = self.block.val() | art::block::WATER;
+    }
+
+    /// Where the piece under a tile column is in `art::STRIPS`, and whether this is its second half.
+    pub fn piece_at(self, column: Bits<9>) -> (Bits<10>, bool) {
+        let (mut group, mut tile) = (group_at(column), column as Bits<3>);
+        if self.rightward {
+            (group, tile) = (4 - group, 7 - tile);
         }
+        let group = self.first_group + group as Bits<8>;
+        (4 * group as Bits<10> + tile as Bits<10> / 2, tile % 2 == 1)
     }
 }
 
-/// How far each lane has flowed. A lane moves, a pixel at a time, just after its last line.
-#[derive(LogicBlock)]
-pub struct Current {
-    pub clock: Signal<In, Clock>,
-    /// Where the beam is.
-    pub beam: Signal<In, Beam>,
-    /// Counts frames.
-    pub frames: Signal<In, Bits<8>>,
-    /// The lane is on this screen. If not, it stands still and `scroll` is 0.
-    pub shown: Signal<In, Bit>,
-    /// The lane's speed.
-    pub speed: Signal<In, Bits<6>>,
-    /// Its direction.
-    pub rightward: Signal<In, Bit>,
-    /// From 0 to 319; one clock behind `beam`.
-    pub scroll: Signal<Out, Bits<9>>,
-    /// High for one clock for each pixel that the lane moves.
-    pub step: Signal<Out, Bit>,
-    scrolls: BlockRam<Bits<9>, 5>,
-    stepping: DFF<Bit>,
-    eighths: Signal<Local, Bits<6>>,
-    moved: Signal<Local, Bits<9>>,
+/// A row is five groups of eight tiles, round and round. In the goal lane, each group has a home.
+#[hdl_gen]
+pub fn group_at(column: Bits<9>) -> Bits<4> {
+    GROUPS[column as usize / 8 % 16] as Bits<4>
 }
 
-impl Default for Current {
-    fn default() -> Self {
-        let scroll = |word| {
-            bits(if word == 16 + GOAL_LANE {
-                GOAL_SCROLL
-            } else {
-                0
-            })
-        };
-        Self {
-            clock: Signal::default(),
-            beam: Signal::default(),
-            frames: Signal::default(),
-            shown: Signal::default(),
-            speed: Signal::default(),
-            rightward: Signal::default(),
-            scroll: Signal::default(),
-            step: Signal::default(),
-            scrolls: BlockRam::new((0..32).map(scroll)),
-            stepping: DFF::default(),
-            eighths: Signal::default(),
-            moved: Signal::default(),
-        }
-    }
-}
-
-impl Logic for Current {
-    #[hdl_gen]
-    fn update(&mut self) {
-        dff_setup!(self, clock, stepping);
-        clock!(self, clock, scrolls);
-
-        // Eight chances a frame. Reversing the frame count spreads the odd pixels evenly.
-        self.eighths.next = self.beam.val().line_clock.get_bits::<6>(0);
-        for bit in 0..3 {
-            self.eighths.next = self
-                .eighths
-                .val()
-                .replace_bit(bit, self.frames.val().get_bit(2 - bit));
-        }
-        self.stepping.d.next = self.shown.val()
-            && self.beam.val().line.get_bits::<5>(0).all()
-            && self.beam.val().line_clock & !bits::<10>(0b11_1000) == MOVING_CLOCKS
-            && self.eighths.val() < self.speed.val();
-        self.step.next = self.stepping.q.val();
-
-        self.scrolls.read_address.next = join_bits::<5, 1, 4>(
-            self.shown.val().into(),
-            self.beam.val().row.get_bits::<4>(1),
-        );
-        self.scroll.next = self.scrolls.read_data.val();
-        self.moved.next = 1.into();
-        if self.rightward.val() {
-            self.moved.next = !bits::<9>(0);
-        }
-        self.moved.next = self.scroll.val() + self.moved.val();
-        self.scrolls.write_data.next = match (self.moved.val() >> 6).to_u64() {
-            GROUPS => self.moved.val() & (GROUP_WIDTH - 1),
-            7 => self.moved.val() & (SCREEN_WIDTH - 1),
-            _ => self.moved.val(),
-        };
-        self.scrolls.write_address.next = self.scrolls.read_address.val();
-        self.scrolls.write_enable.next = self.step.val();
-    }
+/// The scrolls at power-on: 16 that stay at 0, for lanes that are hidden, and then each lane's own.
+pub fn first_scrolls() -> [Bits<9>; 32] {
+    let mut scrolls = [bits(0); 32];
+    // Half a piece centres the homes.
+    scrolls[16 + GOAL_LANE as usize] = bits(CELL / 2);
+    scrolls
 }

@@ -1,265 +1,238 @@
 //! What each key does, and the course of a game.
 
+use self::{Phase::*, Step::*};
 use super::art::sound;
-use super::keypad::key;
-use super::memory::{Look, Spot, Square};
+use super::keypad::*;
+use super::memory::*;
+use super::secret::{Found, Marker, PLACES, Secret};
 use super::tuning::*;
 use crate::prelude::*;
 
-const LAST_PLACE: u64 = 3;
-/// The dial, by the digit that it shows.
-const UP_FROM: [u64; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 0];
-const DOWN_FROM: [u64; 10] = [9, 0, 1, 2, 3, 4, 5, 6, 7, 8];
-
-/// How far the game has come.
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
 pub enum Phase {
     Title,
     Wipe,
     Entry,
-    FirstPass,
-    SecondPass,
+    /// The marker's first pass.
+    Checking,
+    /// Its second, a tile at a time.
+    Revealing,
     Won,
     Lost,
 }
 
-/// The memory does one thing a clock, so a key's work is a few steps.
+/// The memory does one thing a clock, so a frame's work, which is one key or one tile's mark, is a
+/// few steps: at most 20.
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
-enum Step {
+pub enum Step {
     Wait,
+    Begin,
     Obey,
     Read,
     Load,
     Lock,
     Erase,
     ShowCursor,
-    Judge,
+    Reveal,
     ReadStrip,
     MarkStrip,
     Next,
 }
 
-/// Obeys one key or marks one tile a frame, within 20 clocks of `turn`. On the title at power-on.
-#[derive(LogicBlock, Default)]
-pub struct Rules {
-    pub clock: Signal<In, Clock>,
-    /// Back to the title.
-    pub reset: Signal<In, Bit>,
-    /// High for one clock, early in blanking.
-    pub turn: Signal<In, Bit>,
-    /// A key is waiting.
-    pub has_key: Signal<In, Bit>,
-    /// The key or the spot that was asked for on the last clock.
-    pub square: Signal<In, Square>,
-    /// The scorer's mark for the digit at `spot`.
-    pub mark: Signal<In, Look>,
-    /// That digit is in the secret.
-    pub in_secret: Signal<In, Bit>,
-    /// The guess is the secret.
-    pub solved: Signal<In, Bit>,
-    /// Asks for the waiting key.
-    pub pop_key: Signal<Out, Bit>,
-    /// The tile being worked on, and its digit.
-    pub spot: Signal<Out, Spot>,
-    /// Gives `spot` this look and that digit.
-    pub look: Signal<Out, Look>,
-    /// When to do so.
-    pub write: Signal<Out, Bit>,
-    /// The scorer takes that digit now.
-    pub judge: Signal<Out, Bit>,
-    /// How far the game has come.
-    pub phase: Signal<Out, Phase>,
+#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Game {
+    pub phase: Phase,
+    pub step: Step,
+    pub secret: Secret,
+    marker: Marker,
+    /// The tile being worked on. `place` is past the last when all four are locked.
+    row: Bits<3>,
+    place: Bits<3>,
+    /// That tile's digit.
+    pub digit: Bits<4>,
     /// Frames since the last key, round and round.
-    pub age: Signal<Out, Bits<6>>,
+    pub age: Bits<6>,
     /// An incomplete guess has just been refused.
-    pub refusing: Signal<Out, Bit>,
-    /// A sound to start.
-    pub sound: Signal<Out, Bits<5>>,
-    stage: DFF<Phase>,
-    step: DFF<Step>,
-    row: DFF<Bits<3>>,
-    place: DFF<Bits<2>>,
-    /// All four digits are locked, and `place` has wrapped round to 0.
-    full: DFF<Bit>,
-    digit: DFF<Bits<4>>,
-    frames: DFF<Bits<6>>,
-    refused: DFF<Bit>,
+    pub is_refusing: bool,
+    /// One of `art::sound` for a clock, or 0.
+    pub sound: Bits<5>,
 }
 
-impl Logic for Rules {
-    #[hdl_gen]
-    fn update(&mut self) {
-        dff_setup!(
-            self, clock, stage, step, row, place, full, digit, frames, refused
-        );
-        self.phase.next = self.stage.q.val();
-        self.age.next = self.frames.q.val();
-        self.refusing.next = self.refused.q.val();
-        self.spot.next = Spot {
-            place: self.place.q.val(),
-            row: self.row.q.val(),
-            in_strip: matches!(self.step.q.val(), Step::ReadStrip | Step::MarkStrip),
-            digit: self.digit.q.val(),
+#[hdl_gen]
+impl Game {
+    pub fn is_over(self) -> bool {
+        matches!(self.phase, Won | Lost)
+    }
+
+    pub fn is_in_play(self) -> bool {
+        self.phase != Title && !self.is_over()
+    }
+
+    fn mark(self, found: Found) -> Look {
+        self.marker.mark(found, self.place as usize % PLACES)
+    }
+
+    fn is_row_full(self) -> bool {
+        self.place >= PLACES
+    }
+
+    /// The square that this step reads or writes.
+    pub fn address(self) -> Address {
+        match self.step {
+            ReadStrip | MarkStrip => in_strip(self.digit),
+            _ => in_grid(self.row, self.place as Bits<2>),
+        }
+    }
+
+    /// The look that this step gives its square, which was `old`. `found` is for `digit`.
+    pub fn new_look(self, old: Look, found: Found) -> Option<Look> {
+        let mark = self.mark(found);
+        match self.step {
+            Lock => Some(Look::Locked),
+            Erase if !self.is_row_full() => Some(Look::Empty),
+            ShowCursor if !self.is_row_full() => Some(Look::Cursor),
+            // The strip keeps the best news: a repeat's grey tile does not rule a digit out.
+            MarkStrip if old == Look::Correct => None,
+            MarkStrip if mark == Look::Absent && found.contains(&true) => Some(Look::Present),
+            Reveal | MarkStrip => Some(mark),
+            _ => None,
+        }
+    }
+
+    /// Takes a step, with the square that the last one read.
+    pub fn advance(&mut self, tick: bool, has_key: bool, square: Square, found: Found) {
+        self.sound = 0;
+        self.step = match self.step {
+            Wait if tick => Begin,
+            Wait | ShowCursor => Wait,
+            Begin => self.begin_frame(has_key),
+            Obey => self.obey(square.digit),
+            Lock => {
+                self.place += 1;
+                self.digit = 0;
+                self.sound = sound::LOCK;
+                ShowCursor
+            }
+            Erase => {
+                self.place -= 1;
+                self.sound = sound::BACK;
+                Read
+            }
+            Read => Load,
+            Load => {
+                self.digit = square.digit;
+                match self.phase {
+                    Checking => Next,
+                    Revealing => Wait,
+                    _ => ShowCursor,
+                }
+            }
+            Reveal => {
+                self.sound = match self.mark(found) {
+                    Look::Correct => sound::CORRECT,
+                    Look::Present => sound::PRESENT,
+                    _ => sound::ABSENT,
+                };
+                ReadStrip
+            }
+            ReadStrip => MarkStrip,
+            MarkStrip => Next,
+            Next => self.finish_tile(found),
         };
-        self.judge.next = self.step.q.val() == Step::Judge;
-        self.pop_key.next = false;
-        self.write.next = false;
-        self.look.next = Look::Empty;
-        self.sound.next = 0.into();
+    }
 
-        if self.turn.val() {
-            self.frames.d.next = self.age.val() + 1;
+    fn begin_frame(&mut self, has_key: bool) -> Step {
+        let age = self.age;
+        self.age += 1;
+        self.is_refusing &= age != REFUSAL_FRAMES - 1;
+        match self.phase {
+            Wipe if age == WIPE_FRAMES => {
+                self.phase = Entry;
+                ShowCursor
+            }
+            Revealing if age % REVEAL_FRAMES == 0 => Reveal,
+            Wipe | Revealing => Wait,
+            _ if has_key => Obey,
+            _ => Wait,
         }
-        if self.age.val() == REFUSAL_FRAMES {
-            self.refused.d.next = false;
-        }
+    }
 
-        self.step.d.next = Step::Wait;
-        match self.step.q.val() {
-            Step::Wait if !self.turn.val() => {}
-            Step::Wait => match self.phase.val() {
-                Phase::Wipe => {
-                    if self.age.val() == WIPE_FRAMES {
-                        self.stage.d.next = Phase::Entry;
-                        self.step.d.next = Step::ShowCursor;
-                    }
-                }
-                Phase::SecondPass => {
-                    if self.age.val() & (REVEAL_FRAMES - 1) == 0 {
-                        self.step.d.next = Step::Judge;
-                    }
-                }
-                _ => {
-                    if self.has_key.val() {
-                        self.pop_key.next = true;
-                        self.step.d.next = Step::Obey;
-                    }
-                }
-            },
-            Step::Obey => {
-                self.frames.d.next = 0.into();
-                self.refused.d.next = false;
-                match (self.phase.val(), self.square.val().digit.to_u64()) {
-                    (Phase::Title, key::ENTER) => {
-                        self.stage.d.next = Phase::Wipe;
-                        self.sound.next = sound::START.into();
-                    }
-                    (Phase::Won | Phase::Lost, key::ENTER) => self.stage.d.next = Phase::Title,
-                    (Phase::Title | Phase::Won | Phase::Lost, _) => {}
-                    (_, key::ENTER) if self.full.q.val() => {
-                        self.full.d.next = false;
-                        self.stage.d.next = Phase::FirstPass;
-                        self.step.d.next = Step::Read;
-                    }
-                    (_, key::ENTER) => {
-                        self.refused.d.next = true;
-                        self.sound.next = sound::REFUSE.into();
-                    }
-                    (_, key::BACK) => {
-                        if self.full.q.val() || self.place.q.val().any() {
-                            self.step.d.next = Step::Erase;
-                        }
-                    }
-                    _ if self.full.q.val() => {}
-                    (_, key::UP | key::DOWN) => {
-                        self.digit.d.next = if self.square.val().digit == key::UP {
-                            UP_FROM[self.digit.q.val().index()].into()
-                        } else {
-                            DOWN_FROM[self.digit.q.val().index()].into()
-                        };
-                        self.sound.next = sound::DIAL.into();
-                        self.step.d.next = Step::ShowCursor;
-                    }
-                    (_, key::LOCK) => self.step.d.next = Step::Lock,
-                    _ => {
-                        self.digit.d.next = self.square.val().digit;
-                        self.step.d.next = Step::Lock;
-                    }
-                }
+    fn obey(&mut self, key: Key) -> Step {
+        self.age = 0;
+        self.is_refusing = false;
+        match key {
+            ENTER if self.phase == Title => {
+                self.phase = Wipe;
+                self.sound = sound::START;
             }
-            Step::Lock => {
-                self.write.next = true;
-                self.look.next = Look::Locked;
-                self.sound.next = sound::LOCK.into();
-                self.full.d.next = self.place.q.val() == LAST_PLACE;
-                self.place.d.next = self.place.q.val() + 1;
-                self.digit.d.next = 0.into();
-                self.step.d.next = Step::ShowCursor;
+            ENTER if self.is_over() => self.phase = Title,
+            _ if !self.is_in_play() => {}
+            ENTER if self.is_row_full() => {
+                self.phase = Checking;
+                self.place = 0;
+                return Read;
             }
-            Step::Erase => {
-                self.write.next = !self.full.q.val();
-                self.sound.next = sound::BACK.into();
-                self.full.d.next = false;
-                self.place.d.next = self.place.q.val() - 1;
-                self.step.d.next = Step::Read;
+            ENTER => {
+                self.is_refusing = true;
+                self.sound = sound::REFUSE;
             }
-            Step::Read => self.step.d.next = Step::Load,
-            Step::Load => {
-                self.digit.d.next = self.square.val().digit;
-                self.step.d.next = match self.phase.val() {
-                    Phase::FirstPass => Step::Judge,
-                    Phase::SecondPass => Step::Wait,
-                    _ => Step::ShowCursor,
+            BACK if self.place != 0 => return Erase,
+            _ if key == BACK || self.is_row_full() => {}
+            UP | DOWN => {
+                self.digit = match (key == UP, self.digit) {
+                    (true, 9) => 0,
+                    (true, _) => self.digit + 1,
+                    (false, 0) => 9,
+                    (false, _) => self.digit - 1,
                 };
+                self.sound = sound::DIAL;
+                return ShowCursor;
             }
-            Step::ShowCursor => {
-                self.write.next = !self.full.q.val();
-                self.look.next = Look::Cursor;
-            }
-            Step::Judge => {
-                self.look.next = self.mark.val();
-                self.step.d.next = Step::Next;
-                if self.phase.val() == Phase::SecondPass {
-                    self.write.next = true;
-                    self.sound.next = match self.mark.val() {
-                        Look::Correct => sound::CORRECT.into(),
-                        Look::Present => sound::PRESENT.into(),
-                        _ => sound::ABSENT.into(),
-                    };
-                    self.step.d.next = Step::ReadStrip;
-                }
-            }
-            Step::ReadStrip => self.step.d.next = Step::MarkStrip,
-            Step::MarkStrip => {
-                // The strip keeps the best news: a repeat's grey tile does not rule a digit out.
-                self.write.next = self.square.val().look != Look::Correct;
-                self.look.next = match self.mark.val() {
-                    Look::Correct => Look::Correct,
-                    _ if self.in_secret.val() => Look::Present,
-                    _ => Look::Absent,
-                };
-                self.step.d.next = Step::Next;
-            }
-            Step::Next => {
-                self.place.d.next = self.place.q.val() + 1;
-                self.digit.d.next = 0.into();
-                if self.place.q.val() != LAST_PLACE {
-                    self.step.d.next = Step::Read;
-                } else if self.phase.val() == Phase::FirstPass {
-                    self.stage.d.next = Phase::SecondPass;
-                    self.step.d.next = Step::Read;
-                } else if self.solved.val() {
-                    self.stage.d.next = Phase::Won;
-                    self.sound.next = sound::WIN.into();
-                } else if self.row.q.val() == GUESSES - 1 {
-                    self.stage.d.next = Phase::Lost;
-                    self.sound.next = sound::LOSE.into();
-                } else {
-                    self.stage.d.next = Phase::Entry;
-                    self.row.d.next = self.row.q.val() + 1;
-                    self.step.d.next = Step::ShowCursor;
-                }
+            LOCK => return Lock,
+            _ => {
+                self.digit = key;
+                return Lock;
             }
         }
+        Wait
+    }
 
-        if self.phase.val() == Phase::Title {
-            self.row.d.next = 0.into();
-            self.place.d.next = 0.into();
-            self.full.d.next = false;
-            self.digit.d.next = 0.into();
+    /// In either pass of the marker. The last tile ends the pass.
+    fn finish_tile(&mut self, found: Found) -> Step {
+        let is_checking = self.phase == Checking;
+        self.marker
+            .count(found, self.place as usize % PLACES, is_checking);
+        self.digit = 0;
+        if self.place < PLACES - 1 {
+            self.place += 1;
+            return Read;
         }
-        if self.reset.val() {
-            self.stage.d.next = Phase::Title;
+        self.place = 0;
+        if is_checking {
+            self.phase = Revealing;
+            return Read;
+        } else if !self.marker.has_missed {
+            self.phase = Won;
+            self.sound = sound::WIN;
+        } else if self.row == GUESSES - 1 {
+            self.phase = Lost;
+            self.sound = sound::LOSE;
+        } else {
+            self.phase = Entry;
+            self.row += 1;
+            return ShowCursor;
+        }
+        Wait
+    }
+
+    /// Puts back what `phase` starts afresh.
+    pub fn set_up(&mut self, phase: Phase) {
+        if phase == Title {
+            (self.row, self.place, self.digit) = (0, 0, 0);
+            self.secret = Secret::undrawn();
+        }
+        if phase == Entry {
+            self.marker = Marker::default();
         }
     }
 }

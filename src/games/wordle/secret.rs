@@ -1,62 +1,90 @@
-//! The secret, and the sum of its digits.
+//! The secret, and how a guess is marked against it.
 
+use super::memory::Look;
 use crate::prelude::*;
 
-/// Four nibbles that are not digits, so that nothing counts as a repeat of them.
-const NO_DIGITS: u64 = 0xffff;
+pub const PLACES: usize = 4;
+/// Stands in each place until a digit is drawn for it.
+const UNDRAWN: u64 = 15;
 
-/// Draws four different digits, by rejecting what does not fit. Needs a `clear` after power-on.
-#[derive(LogicBlock, Default)]
+/// For each place of the secret, whether it holds some digit.
+pub type Found = [bool; PLACES];
+
+#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Secret {
-    pub clock: Signal<In, Clock>,
-    /// Forgets the secret. Drawing starts when this falls.
-    pub clear: Signal<In, Bit>,
-    /// A random number.
-    pub candidate: Signal<In, Bits<4>>,
-    /// `candidate` is unrelated to the last one.
-    pub fresh: Signal<In, Bit>,
-    /// `candidate` is in `digits` already.
-    pub repeat: Signal<In, Bit>,
-    /// There are not yet four digits.
-    pub drawing: Signal<Out, Bit>,
-    /// The leftmost digit is the lowest nibble.
-    pub digits: Signal<Out, Bits<16>>,
-    /// The tens of their sum.
-    pub sum_tens: Signal<Out, Bits<2>>,
-    /// Its ones.
-    pub sum_ones: Signal<Out, Bits<4>>,
-    drawn: DFF<Bits<16>>,
-    tens: DFF<Bits<2>>,
-    ones: DFF<Bits<4>>,
-    more_ones: Signal<Local, Bits<5>>,
+    /// All different, from the left.
+    pub digits: [Bits<4>; PLACES],
+    sum: Bits<5>,
 }
 
-impl Logic for Secret {
-    #[hdl_gen]
-    fn update(&mut self) {
-        dff_setup!(self, clock, drawn, tens, ones);
-        self.digits.next = self.drawn.q.val();
-        self.sum_tens.next = self.tens.q.val();
-        self.sum_ones.next = self.ones.q.val();
-        // No digit has both of its top bits set.
-        self.drawing.next = self.digits.val().get_bits::<2>(2).all();
-
-        self.more_ones.next =
-            bit_cast::<5, 4>(self.ones.q.val()) + bit_cast::<5, 4>(self.candidate.val());
-        if self.drawing.val() && self.fresh.val() && self.candidate.val() < 10 && !self.repeat.val()
-        {
-            self.drawn.d.next =
-                join_bits::<16, 4, 12>(self.candidate.val(), self.digits.val().get_bits::<12>(4));
-            self.ones.d.next = self.more_ones.val().get_bits::<4>(0);
-            if self.more_ones.val() >= 10 {
-                self.ones.d.next = self.more_ones.val().get_bits::<4>(0) - 10;
-                self.tens.d.next = self.tens.q.val() + 1;
-            }
+#[hdl_gen]
+impl Secret {
+    pub fn undrawn() -> Self {
+        Self {
+            digits: [UNDRAWN; PLACES],
+            sum: 0,
         }
-        if self.clear.val() {
-            self.drawn.d.next = NO_DIGITS.into();
-            self.tens.d.next = 0.into();
-            self.ones.d.next = 0.into();
+    }
+
+    pub fn is_drawn(self) -> bool {
+        self.digits[0] < 10
+    }
+
+    /// The sum of its digits.
+    pub fn hint(self) -> Decimal<2> {
+        Decimal {
+            digits: [(self.sum % 10) as Bits<4>, (self.sum / 10) as Bits<4>],
+        }
+    }
+
+    pub fn find(self, digit: Bits<4>) -> Found {
+        let [a, b, c, d] = self.digits;
+        [a == digit, b == digit, c == digit, d == digit]
+    }
+
+    /// Takes a random number, which was `found`, if it is a digit and no repeat.
+    pub fn offer(&mut self, number: Bits<4>, found: Found) {
+        if !self.is_drawn() && number < 10 && !found.contains(&true) {
+            let [_, b, c, d] = self.digits;
+            self.digits = [b, c, d, number];
+            self.sum += number as Bits<5>;
+        }
+    }
+}
+
+/// Goes over a guess twice, so that no digit of the secret counts twice. In the first pass, exact
+/// digits claim theirs. In the second, the others claim what is left, from left to right.
+#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Marker {
+    claimed: Found,
+    /// Some digit of the guess is not exact.
+    pub has_missed: bool,
+}
+
+#[hdl_gen]
+impl Marker {
+    /// In the second pass, before the digit is counted.
+    pub fn mark(self, found: Found, place: usize) -> Look {
+        if found[place] {
+            Look::Correct
+        } else if found
+            .iter()
+            .zip(self.claimed)
+            .any(|(&is_here, is_claimed)| is_here && !is_claimed)
+        {
+            Look::Present
+        } else {
+            Look::Absent
+        }
+    }
+
+    pub fn count(&mut self, found: Found, place: usize, is_first_pass: bool) {
+        if is_first_pass && !found[place] {
+            self.has_missed = true;
+            return;
+        }
+        for home in 0..PLACES {
+            self.claimed[home] |= found[home];
         }
     }
 }

@@ -1,9 +1,9 @@
-//! Scoring against a plain function, and the keys as waveforms.
+//! The rules, called directly, and the sharing of the memory, clock by clock.
 
 use go_arcade_hdl::Bench;
 
-use super::keypad::key;
-use super::memory::Look;
+use super::keypad::{BACK, ENTER, LOCK};
+use super::secret::{Marker, Secret};
 use super::tuning::LONG_PRESS_FRAMES;
 use super::*;
 
@@ -34,31 +34,39 @@ fn plain_marks(secret: Digits, guess: Digits) -> [Look; 4] {
     })
 }
 
+fn drawn(numbers: impl IntoIterator<Item = u64>) -> Secret {
+    let mut secret = Secret::undrawn();
+    for number in numbers.into_iter().map(bits) {
+        secret.offer(number, secret.find(number));
+    }
+    secret
+}
+
 fn assert_scores(games: impl Iterator<Item = (Digits, Digits)>) {
-    let mut scorer = Bench::new(Scorer::default(), |b| &mut b.clock);
-    for (secret, guess) in games {
-        let nibbles = secret.iter().rev().fold(0, |high, digit| high << 4 | digit);
-        scorer.secret.next = nibbles.into();
-        scorer.clear.next = true;
-        scorer.tick();
-        scorer.clear.next = false;
-        let [_, marks] = [false, true].map(|second| {
-            scorer.first_pass.next = !second;
-            scorer.second_pass.next = second;
-            std::array::from_fn(|place| {
-                scorer.place.next = place.to_bits();
-                scorer.digit.next = guess[place].into();
-                scorer.settle();
-                let mark = scorer.mark.val();
-                scorer.tick();
-                mark
-            })
+    for (digits, guess) in games {
+        let (secret, mut marker) = (drawn(digits), Marker::default());
+        let found = guess.map(|digit| secret.find(bits(digit)));
+        (0..4).for_each(|place| marker.count(found[place], place, true));
+        let marks = std::array::from_fn(|place| {
+            let mark = marker.mark(found[place], place);
+            marker.count(found[place], place, false);
+            mark
         });
         assert_eq!(
-            (marks, scorer.solved.val()),
-            (plain_marks(secret, guess), secret == guess),
-            "{guess:?} against {secret:?}"
+            (marks, marker.has_missed),
+            (plain_marks(digits, guess), digits != guess),
+            "{guess:?} against {digits:?}"
         );
+    }
+}
+
+#[test]
+fn a_secret_is_the_first_four_different_digits_and_its_hint_is_their_sum() {
+    for digits @ [a, b, c, d] in secrets() {
+        let secret = drawn([15, a, a, 10, b, a, c, 12, b, d, (d + 1) % 10]);
+        assert_eq!(secret.digits, digits.map(bits));
+        assert_eq!(secret.hint().value(), a + b + c + d);
+        assert!(secret.is_drawn() && !drawn([a, b, c, c]).is_drawn());
     }
 }
 
@@ -91,32 +99,27 @@ fn every_guess_scores_against_a_few_secrets() {
 
 /// The keys that come of holding SW3 for `frames`.
 fn keys_of_sw3(frames: u64, in_play: bool) -> Vec<u64> {
-    let mut keypad = Bench::new(Keypad::default(), |b| &mut b.clock);
-    let mut keys = Vec::new();
-    keypad.tick.next = true;
-    for frame in 0..frames + 40 {
-        // The press itself starts the game.
-        keypad.in_play.next = in_play || frame > 0;
-        keypad.controls.next = Controls {
+    let mut keypad = Keypad::default();
+    let keys = (0..frames + 40).filter_map(|frame| {
+        let controls = Controls {
             sw3: frame < frames,
             right: frame < frames,
             right_pressed: frame == 0,
             ..Controls::default()
         };
-        keypad.settle();
-        keys.extend(keypad.pressed.val().then(|| keypad.key.val().to_u64()));
-        keypad.tick();
-    }
-    keys
+        // The press itself starts the game.
+        keypad.switched(controls, in_play || frame > 0)
+    });
+    keys.map(|key| key.to_u64()).collect()
 }
 
 #[test]
 fn a_press_of_sw3_is_one_key_however_long_it_is() {
     for frames in 1..100 {
-        let short = frames < LONG_PRESS_FRAMES;
-        let in_play = if short { key::LOCK } else { key::ENTER };
+        let short = frames < u64::from(LONG_PRESS_FRAMES);
+        let in_play = if short { LOCK } else { ENTER };
         assert_eq!(keys_of_sw3(frames, true), [in_play], "{frames} frames");
-        assert_eq!(keys_of_sw3(frames, false), [key::ENTER], "{frames} frames");
+        assert_eq!(keys_of_sw3(frames, false), [ENTER], "{frames} frames");
     }
 }
 
@@ -142,7 +145,7 @@ fn first_row(game: &mut Bench<Wordle>) -> [(u64, Look); 4] {
     [4, 8, 12, 16].map(|column| {
         game.port.column.next = column.into();
         game.tick();
-        let square = game.memory.square.val();
+        let square = game.memory.read_data.val();
         (square.digit.to_u64(), square.look)
     })
 }
@@ -155,8 +158,8 @@ fn a_key_typed_on_any_clock_is_kept_while_a_switch_is_obeyed() {
         ..idle
     };
     let mut game = Bench::new(Wordle::default(), |b| &mut b.clock);
-    frame(&mut game, idle, Some((0, key::ENTER)));
-    while game.rules.phase.val() != Phase::Entry {
+    frame(&mut game, idle, Some((0, ENTER)));
+    while game.state.q.val().phase != Phase::Entry {
         frame(&mut game, idle, None);
     }
     for clock in 0..20 {
@@ -164,7 +167,7 @@ fn a_key_typed_on_any_clock_is_kept_while_a_switch_is_obeyed() {
         frame(&mut game, up, Some((clock, digit)));
         frame(&mut game, idle, None);
         assert_eq!(first_row(&mut game)[0], (digit, Look::Locked), "{clock}");
-        frame(&mut game, idle, Some((0, key::BACK)));
-        assert_eq!(game.rules.spot.val().place, 0);
+        frame(&mut game, idle, Some((0, BACK)));
+        assert_eq!(game.state.q.val().address(), 0);
     }
 }

@@ -21,7 +21,7 @@ fn frog_shows(player: &Player, colour: [u8; 3]) -> bool {
 #[track_caller]
 fn assert_dies(player: &mut Player, frames: u64, colour: [u8; 3]) {
     let before = lives(player);
-    player.run_until(frames, |player| player.signal("game.referee.waited") == 2);
+    player.run_until(frames, |player| player.signal("game.state.waited") == 2);
     assert!(frog_shows(player, colour));
     player.sounded();
     assert!(player.run(4).sounded());
@@ -113,7 +113,7 @@ fn a_diving_turtle_drowns_its_rider() {
             && !lanes.turtles_are_under(spot.frame + 8)
             && lanes.turtles_are_under(spot.frame + 20)
     });
-    assert_eq!(player.run(8).signal("game.referee.waited"), 0);
+    assert_eq!(player.run(8).signal("game.state.waited"), 0);
     assert_dies(&mut player, 16, SPLASH);
 }
 
@@ -126,7 +126,7 @@ fn an_alligator_bears_a_frog_on_its_back_and_bites_at_its_head() {
             && lanes.block(spot, 15) == block::TAIL
             && lanes.block(spot, 22) == block::ALLIGATOR
     });
-    assert_eq!(player.run(8).signal("game.referee.waited"), 0);
+    assert_eq!(player.run(8).signal("game.state.waited"), 0);
     assert_dies(player.press("sw3"), 8, SQUASH);
 }
 
@@ -134,7 +134,7 @@ fn an_alligator_bears_a_frog_on_its_back_and_bites_at_its_head() {
 fn the_hedge_and_a_full_home_are_fatal() {
     let mut player = arcade(0);
     cross(&mut player);
-    let homes = player.signal("game.referee.filled");
+    let homes = player.signal("game.state.homes");
     travel(&mut player, |_, spot| {
         spot.lane == 1 && homes >> (spot.x / 64) & 1 == 1
     });
@@ -145,19 +145,22 @@ fn the_hedge_and_a_full_home_are_fatal() {
             && lanes.block(spot, 8) == block::LOG + 4
     });
     assert_dies(player.press("sw1"), 8, SQUASH);
-    assert_eq!(player.signal("game.referee.filled"), homes);
+    assert_eq!(player.signal("game.state.homes"), homes);
 }
 
 #[test]
 fn time_runs_out_in_arcade_but_only_costs_the_bonus_in_classic() {
     let mut player = arcade(0);
-    let steps = player.signal("game.timer.steps");
-    assert_eq!(player.run(64).signal("game.timer.steps"), steps - 2);
-    player.set_signal("game.timer.steps", 2).sounded();
+    let steps = player.signal("game.state.time.left");
+    assert_eq!(player.run(64).signal("game.state.time.left"), steps - 2);
+    player.set_signal("game.state.time.left", 2).sounded();
     assert!(player.run(32).sounded());
     assert_dies(&mut player, 36, SQUASH);
 
     let mut player = classic(0);
-    player.set_signal("game.timer.steps", 1).run(80);
-    assert_eq!((player.signal("game.timer.steps"), lives(&player)), (0, 1));
+    player.set_signal("game.state.time.left", 1).run(80);
+    assert_eq!(
+        (player.signal("game.state.time.left"), lives(&player)),
+        (0, 1)
+    );
 }

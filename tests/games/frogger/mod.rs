@@ -24,8 +24,12 @@ fn classic(layout: u64) -> Player {
 }
 
 fn start(mut player: Player, layout: u64) -> Player {
-    player.tap("sw3").set_signal("game.level.stage", layout);
-    player.set_signal("game.level.low.digit", layout).run(1);
+    player
+        .tap("sw3")
+        .set_signal("game.state.level.layout", layout);
+    player
+        .set_signal("game.state.level.number.digits[0]", layout)
+        .run(1);
     player
 }
 
@@ -83,7 +87,7 @@ fn a_press_is_one_hop_and_the_frog_stays_on_the_screen() {
 fn the_frog_leaps_and_faces_where_it_hops() {
     let mut player = classic(0);
     travel(&mut player, |_, spot| spot.lane == 7);
-    let bottom = |player: &Player| player.signal("game.frog.y") as i64 * 4 + 3;
+    let bottom = |player: &Player| player.signal("game.state.frog.y") as i64 * 4 + 3;
     for (switch, way) in [
         ("sw1", [0, -1]),
         ("sw2", [-1, 0]),
@@ -134,7 +138,7 @@ fn arcade_levels_4_and_5_can_be_won() {
 fn arcade_levels_6_and_7_can_be_won_and_the_hard_ones_repeat() {
     let mut player = arcade(6);
     win(&mut player, 2, 5);
-    assert_eq!(player.signal("game.level.stage"), 4);
+    assert_eq!(player.signal("game.state.level.layout"), 4);
     player.assert_picture(reference("frogger-night"));
 }
 
@@ -150,10 +154,12 @@ fn every_classic_level_can_be_won() {
 #[test]
 fn level_99_wraps_to_the_first() {
     let mut player = classic(7);
-    player.set_signal("game.level.high.digit", 9);
-    player.set_signal("game.level.low.digit", 9).run(1);
+    player.set_signal("game.state.level.number.digits[1]", 9);
+    player
+        .set_signal("game.state.level.number.digits[0]", 9)
+        .run(1);
     win(&mut player, 1, 1);
-    assert_eq!(player.signal("game.level.stage"), 0);
+    assert_eq!(player.signal("game.state.level.layout"), 0);
 }
 
 #[test]
@@ -164,7 +170,7 @@ fn new_lanes_and_spare_time_score_and_the_best_outlives_a_reset() {
     travel(&mut player, |_, spot| spot.lane == 7);
     assert_eq!(scores(&player), [60, 60]);
     travel(&mut player, |_, spot| spot.lane == 1);
-    let best = 120 + 10 * player.signal("game.timer.steps");
+    let best = 120 + 10 * player.signal("game.state.time.left");
     assert_eq!(scores(player.run(35)), [best, best]);
     assert_eq!(player.digits(), "01");
 
@@ -181,8 +187,8 @@ fn new_lanes_and_spare_time_score_and_the_best_outlives_a_reset() {
 #[test]
 fn the_score_stops_at_its_top() {
     let mut player = classic(0);
-    player.set_signal("game.score.points", 0x9997);
-    player.set_signal("game.score.best", 0x9998);
+    player.set_signal("game.state.score.tens", 0x9997);
+    player.set_signal("game.state.score.best", 0x9998);
     travel(&mut player, |_, spot| spot.lane == 7);
     assert_eq!(scores(player.run(1)), [99_990, 99_990]);
 }
@@ -201,7 +207,7 @@ fn mashing_breaks_no_invariant() {
                 assert!(score <= new_best && best <= new_best);
                 best = new_best;
                 assert!(lives(player) <= 3 && player.leds().is_sorted_by(|a, b| a >= b));
-                assert!((0..32).all(|word| player.memory("game.current.scrolls", word) < 320));
+                assert!((0..32).all(|word| player.memory("game.scrolls", word) < 320));
             },
         );
         assert!(best > 0);

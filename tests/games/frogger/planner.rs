@@ -32,8 +32,8 @@ pub struct Spot {
 pub fn frog(player: &Player) -> Spot {
     Spot {
         frame: 0,
-        lane: player.signal("game.frog.y") as i64 / 4,
-        x: player.signal("game.frog.x") as i64,
+        lane: player.signal("game.state.frog.y") as i64 / 4,
+        x: player.signal("game.state.frog.x") as i64,
     }
 }
 
@@ -48,12 +48,12 @@ pub struct Forecast {
 
 impl Forecast {
     pub fn new(player: &Player) -> Self {
-        let classic = player.signal("game.referee.classic_chosen");
-        let level = 8 * classic + player.signal("game.level.stage");
+        let classic = player.signal("game.state.classic");
+        let level = 8 * classic + player.signal("game.state.level.layout");
         let words = &LANES[16 * level as usize..][..16];
         let first_frame = player.signal("frames");
         let scrolls = words.iter().enumerate().map(|(lane, word)| {
-            let mut scrolls = vec![player.memory("game.current.scrolls", 16 + lane) as i64];
+            let mut scrolls = vec![player.memory("game.scrolls", 16 + lane) as i64];
             for frame in 0..FORESIGHT_FRAMES + HOP_FRAMES {
                 let eighths = ((first_frame as usize + frame) as u8).reverse_bits() >> 5;
                 let pixels = ((word >> 8 & 63) as i64 + 7 - i64::from(eighths)) / 8;
@@ -176,7 +176,7 @@ fn travel_with_rests(player: &mut Player, rests: usize, is_goal: impl Fn(&Foreca
 
 /// Crosses to the far bank or an empty home at a person's pace, and waits for the next frog.
 pub fn cross(player: &mut Player) {
-    let homes = player.signal("game.referee.filled");
+    let homes = player.signal("game.state.homes");
     travel_with_rests(player, HUMAN_RESTS, |forecast, spot| {
         spot.lane == 1 && forecast.is_clear(spot) && homes >> (spot.x / 64) & 1 == 0
     });
