@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use go_arcade_assets::{Line, Module, Source};
+use go_arcade_assets::{Line, Mistakes, Module, Source};
 
 const LEVELS: usize = 8;
 /// The lanes that a level lists: those above the middle bank, then as many below.
@@ -45,8 +45,11 @@ const LAWN: [u64; STRIP_PIECES] = [0, 1, 0, 0, 2, 0, 1, 2, 0, 0, 0, 2, 0, 1, 0, 
 /// Adds the levels in `arcade.txt` and `classic.txt` to the game's art.
 pub fn compile(folder: &Path, module: &mut Module) -> Result<()> {
     let mut tables = Tables::new(module)?;
-    tables.add_mode(&Source::read(&folder.join("arcade.txt"))?, false)?;
-    tables.add_mode(&Source::read(&folder.join("classic.txt"))?, true)?;
+    let mut mistakes = Mistakes::default();
+    for (file, classic) in [("arcade.txt", false), ("classic.txt", true)] {
+        tables.add_mode(&Source::read(&folder.join(file))?, classic, &mut mistakes);
+    }
+    mistakes.check()?;
     let Tables { lanes, strips, .. } = tables;
     module.add_table("lanes", lanes);
     module.add_table("strips", strips.concat());
@@ -80,36 +83,39 @@ impl<'a> Tables<'a> {
         })
     }
 
-    fn add_mode(&mut self, source: &Source, classic: bool) -> Result<()> {
+    fn add_mode(&mut self, source: &Source, classic: bool, mistakes: &mut Mistakes) {
         let mut levels: Vec<(Line, u64, Vec<u64>)> = Vec::new();
         for line in source.lines() {
-            let words = line.words()?.join(" ").to_lowercase();
+            let words = mistakes.note(line.words()).unwrap_or_default();
+            let words = words.join(" ").to_lowercase();
             match words.split_whitespace().collect::<Vec<_>>()[..] {
                 [] => {}
                 ["level"] => levels.push((line, 0, Vec::new())),
                 ["level", "night"] => levels.push((line, NIGHT, Vec::new())),
                 [way @ ("left" | "right"), speed, row] => {
-                    let (_, _, lanes) = levels
-                        .last_mut()
-                        .ok_or_else(|| line.error("write `level` before the first lane"))?;
-                    let speed = line.integer(speed, "the speed", 1..=TOP_SPEED)? as u64;
+                    let Some((_, _, lanes)) = levels.last_mut() else {
+                        mistakes.add(line.error("write `level` before the first lane"));
+                        continue;
+                    };
+                    let speed = line.integer(speed, "the speed", 1..=TOP_SPEED);
                     let river = !classic && lanes.len() < LISTED_LANES / 2;
-                    let strip =
-                        self.strip(&line, row, if river { RIVER } else { ROAD }, classic)?;
+                    let strip = self.strip(&line, row, if river { RIVER } else { ROAD }, classic);
+                    // A faulty lane still counts, so that the lanes after it keep their places.
+                    let [speed, strip] =
+                        [speed, strip].map(|read| mistakes.note(read).unwrap_or(0));
                     let way = if way == "right" { RIGHTWARD } else { 0 };
-                    lanes.push(lane_word(strip) | speed << SPEED_SHIFT | way);
+                    lanes.push(lane_word(strip) | (speed as u64) << SPEED_SHIFT | way);
                 }
-                _ => {
-                    return Err(line.error(
-                        "write `level`, `level night`, or `left` or `right` with a speed and a row",
-                    ));
-                }
+                _ => mistakes.add(line.error(
+                    "write `level`, `level night`, or `left` or `right` with a speed and a row",
+                )),
             }
         }
         for (line, night, listed) in &levels {
             if listed.len() != LISTED_LANES {
                 let count = listed.len();
-                return Err(line.error(format!("{count} lanes; give this level {LISTED_LANES}")));
+                mistakes.add(line.error(format!("{count} lanes; give this level {LISTED_LANES}")));
+                continue;
             }
             let goal = if classic { Self::GRASS } else { Self::HOMES };
             let (far, near) = listed.split_at(LISTED_LANES / 2);
@@ -117,9 +123,8 @@ impl<'a> Tables<'a> {
             self.lanes.extend(rows.iter().map(|word| word | night));
         }
         if levels.len() != LEVELS {
-            return Err(source.error(format!("{} levels; write {LEVELS}", levels.len())));
+            mistakes.add(source.error(format!("{} levels; write {LEVELS}", levels.len())));
         }
-        Ok(())
     }
 
     /// Stores a row, unless an earlier lane has the same, and gives its number.

@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use go_arcade::games::wordle::tuning::{self, REVEAL_FRAMES, WIPE_FRAMES};
 use go_arcade::{Colour, Line, Masher, Picture, Player};
 
+use crate::ear::assert_plays_tune;
 use crate::{film, finish_film, power_on, reference};
 
 const LONG_PRESS_FRAMES: u64 = tuning::LONG_PRESS_FRAMES as u64;
@@ -135,7 +136,8 @@ fn a_player_who_reads_the_screen_wins_on_the_keyboard() {
     let mut player = power_on("wordle");
     player.run(1).assert_picture(reference("wordle-title"));
     film(&mut player, "wordle");
-    player.run(50).tap("enter").run(14);
+    player.run(50).tap("enter").run(4).sounded();
+    player.run(10);
     player.assert_picture(reference("wordle-wipe"));
     assert!(player.sounded());
     player.run(WIPE_FRAMES - 14);
@@ -297,4 +299,46 @@ fn every_secret_comes_up_about_equally_often() {
     let deviation = |count: &f64| (count - EACH as f64).powi(2) / EACH as f64;
     let chi_squared: f64 = counts.values().map(deviation).sum();
     assert!(chi_squared < 5500.0, "{chi_squared}");
+}
+
+#[test]
+fn the_title_has_a_tune_and_the_game_is_quiet() {
+    let mut player = power_on("wordle");
+    assert_plays_tune(&mut player, "wordle", "title");
+    player.tap("enter").run(60).sounded();
+    assert!(!player.run(20).sounded());
+}
+
+#[test]
+fn a_game_is_won_on_the_pad() {
+    let mut player = rigged("pad_start");
+    player.set_signal(SECRET, 0x2910);
+    player.tap_each("pad_a pad_up pad_right pad_a pad_b pad_down pad_a pad_up pad_up pad_a");
+    assert_eq!(grid_row(&player, 0).0, "0192");
+    player
+        .hold("pad_a", LONG_PRESS_FRAMES + 2)
+        .run(4 * REVEAL_FRAMES);
+    assert_eq!(player.leds(), [true; 4]);
+    player
+        .tap("pad_start")
+        .assert_shows("FIND 4 DIFFERENT DIGITS");
+}
+
+#[test]
+fn wins_make_a_streak_which_a_loss_or_giving_up_ends() {
+    let play = |player: &mut Player, wins: bool| {
+        player.tap("enter").run(WIPE_FRAMES);
+        let secret = peek_secret(player);
+        // On the last row, one miss loses.
+        player.set_signal("game.state.row", 5);
+        type_guess(player, if wins { &secret } else { "0000" });
+        player.assert_shows("WIN STREAK");
+        big_number(player, 28, 4, 2)
+    };
+    let mut player = power_on("wordle");
+    assert_eq!(play(&mut player, true), "01");
+    assert_eq!(play(player.tap("r"), true), "02");
+    assert_eq!(play(player.tap("enter"), false), "00");
+    assert_eq!(play(player.tap("enter"), true), "01");
+    assert_eq!(play(player.tap_each("enter enter r"), true), "01");
 }

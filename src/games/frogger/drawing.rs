@@ -1,16 +1,20 @@
 //! How the game looks. Nothing here changes it.
 
 use super::art::{field, screen, sprite, sprite_palette, theme};
-use super::frog::{STRIDE, Way};
+use super::frog::Way;
 use super::lanes::{CELL, GOAL_LANE, MIDDLE_LANE, START_LANE, group_at};
 use super::rules::{Game, Phase};
 use super::tuning::*;
+use super::visitors::SNAKE_BOTTOM;
 use crate::prelude::*;
 
 /// Each tile of the bar shows this many steps.
 const STEPS_A_TILE: u16 = 4;
 /// Where `art.txt` puts the best score.
 const BEST_COLUMN: u64 = 32;
+/// The frames of `home.png`, after the empty one.
+const FULL_HOME: u8 = 1;
+const FLY: u8 = 2;
 
 #[hdl_gen]
 impl Game {
@@ -51,7 +55,8 @@ impl Game {
             field::ARCADE => !self.classic as u8,
             field::CLASSIC => self.classic as u8,
             field::LIFE => (column as Bits<3> % 4 < self.lives) as u8,
-            field::HOME => self.homes[group_at(column) as usize] as u8,
+            field::HOME if self.homes[group_at(column) as usize] => FULL_HOME,
+            field::HOME if group_at(column) == self.fly.home as Bits<4> => FLY,
             _ => 0,
         };
         let blinks = field == field::BLINKING || field == field::TIME && self.must_hurry();
@@ -74,10 +79,22 @@ impl Game {
         }
     }
 
-    /// The frog's body and then its back, or what is left of it.
+    /// The snake, and in front of it the frog's body and its back, or what is left of the frog.
     pub fn sprite(self, number: Bits<4>) -> Sprite {
+        if number == 0 {
+            return Sprite {
+                visible: self.phase != Phase::GameOver,
+                left: self.snake.x,
+                bottom: SNAKE_BOTTOM,
+                frame: sprite::SNAKE,
+                palette: sprite_palette::HURT,
+                flip_x: false,
+                flip_y: self.snake.x / 8 % 2 == 1,
+            };
+        }
         let frog = self.frog;
-        let pose = 2 * frog.is_sideways() as Bits<6> + frog.is_leaping() as Bits<6>;
+        let pose =
+            join_bits::<2, 1, 1>(frog.is_sideways() as Bits<1>, frog.is_leaping() as Bits<1>);
         let is_turned = matches!(frog.facing, Way::Down | Way::Right);
         let twitches = self.waited / 4 % 2 == 1;
         let (frame, palette, is_flipped): (Bits<6>, Bits<3>, bool) = match self.phase {
@@ -85,16 +102,21 @@ impl Game {
                 (sprite::SKULL, sprite_palette::HURT, false)
             }
             Phase::Squashed => (sprite::SQUASH, sprite_palette::HURT, twitches),
-            Phase::Drowned => (sprite::SPLASH, sprite_palette::FOAM, twitches),
+            Phase::Drowned => (sprite::SQUASH, sprite_palette::FOAM, twitches),
             _ if number % 2 == 1 => (sprite::BACK, sprite_palette::BACK, false),
-            _ => (sprite::FROG + pose, sprite_palette::FROG, is_turned),
+            _ => (
+                sprite::FROG + pose as Bits<6>,
+                sprite_palette::FROG,
+                is_turned,
+            ),
         };
         // In Arcade, a frog that has arrived is part of its home's picture.
         let is_home = self.phase == Phase::Arrived && !self.classic;
+        let blinks = self.daze.left() / 4 % 2 == 1;
         Sprite {
-            visible: self.phase != Phase::GameOver && !is_home,
+            visible: self.phase != Phase::GameOver && !is_home && !blinks,
             left: frog.x,
-            bottom: frog.y as Bits<8> * STRIDE + (STRIDE - 1),
+            bottom: frog.bottom(),
             frame,
             palette,
             flip_x: is_flipped,

@@ -4,7 +4,7 @@ use super::lanes::{CELL, GOAL_LANE, SCREEN_WIDTH, START_LANE};
 use crate::prelude::*;
 
 /// A hop is four strides of four pixels, one in each frame.
-pub const STRIDE: u64 = 4;
+const STRIDE: u64 = 4;
 const STRIDES_A_HOP: u64 = CELL / STRIDE;
 const LAST_CELL: u64 = SCREEN_WIDTH / CELL - 1;
 
@@ -42,6 +42,11 @@ impl Frog {
     /// The lane that its feet are in.
     pub fn lane(self) -> Bits<4> {
         (self.y / STRIDES_A_HOP) as Bits<4>
+    }
+
+    /// Its bottom row, in pixels.
+    pub fn bottom(self) -> Bits<8> {
+        join_bits::<8, 6, 2>(self.y, STRIDE - 1)
     }
 
     pub fn is_leaping(self) -> bool {

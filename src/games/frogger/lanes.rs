@@ -22,6 +22,7 @@ const ROUNDING: [u8; 8] = [0, 4, 2, 6, 1, 5, 3, 7];
 
 /// The group under each eight tiles of x plus scroll: a table is smaller than `% 5`.
 const GROUPS: [u8; 16] = [0, 1, 2, 3, 4, 0, 1, 2, 3, 4, 0, 1, 2, 3, 4, 0];
+const MIRRORED_GROUPS: [u8; 16] = [4, 3, 2, 1, 0, 4, 3, 2, 1, 0, 4, 3, 2, 1, 0, 4];
 
 /// A word of `art::LANES`, which has one for each mode, layout and lane.
 #[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
@@ -52,11 +53,12 @@ impl From<&u64> for Lane {
 impl Lane {
     /// Whether it moves a pixel on this clock. It has eight chances, just after its last line.
     pub fn moves(self, beam: Beam, frames: Bits<8>) -> bool {
-        let chance = (beam.line_clock / 8 % 8) as u8;
+        let chance = (beam.line_clock / 8) as Bits<3>;
+        let rounding = ROUNDING[frames as usize % 8] as Bits<3>;
         beam.line % (2 * CELL) == 2 * CELL - 1
             && beam.line_clock / 64 == FIRST_MOVING_CLOCK / 64
             && beam.line_clock % 8 == 0
-            && 8 * chance + ROUNDING[frames as usize % 8] < self.speed as u8
+            && join_bits::<6, 3, 3>(chance, rounding) < self.speed
     }
 
     /// Its scroll after a move.
@@ -73,10 +75,13 @@ impl Lane {
     pub fn piece_at(self, column: Bits<9>) -> (Bits<10>, bool) {
         let (mut group, mut tile) = (group_at(column), column as Bits<3>);
         if self.rightward {
-            (group, tile) = (4 - group, 7 - tile);
+            (group, tile) = (MIRRORED_GROUPS[column as usize / 8 % 16] as Bits<4>, !tile);
         }
         let group = self.first_group + group as Bits<8>;
-        (4 * group as Bits<10> + tile as Bits<10> / 2, tile % 2 == 1)
+        (
+            join_bits::<10, 8, 2>(group, (tile / 2) as Bits<2>),
+            tile % 2 == 1,
+        )
     }
 }
 

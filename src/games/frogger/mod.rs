@@ -11,6 +11,7 @@ mod score;
 mod tests;
 mod touch;
 pub mod tuning;
+mod visitors;
 
 use self::lanes::{CELL, Lane};
 use self::rules::{Game, NO_SOUND, Phase};
@@ -49,10 +50,10 @@ impl Logic for Frogger {
         // The lane under the beam.
         let number = (beam.y / CELL) as Bits<4>;
         let (is_shown, is_river) = (game.shows(number), game.is_river(number));
-        let level = 8 * game.classic as Bits<8> + game.level.layout as Bits<8>;
-        self.lanes.address.next = 16 * level + number as Bits<8>;
+        let level = join_bits::<4, 1, 3>(game.classic as Bits<1>, game.level.layout);
+        self.lanes.address.next = join_bits::<8, 4, 4>(level, number);
         let lane = self.lanes.data.val();
-        let place = 16 * is_shown as Bits<5> + number as Bits<5>;
+        let place = join_bits::<5, 1, 4>(is_shown as Bits<1>, number);
         let (scroll, is_moving) = (self.scrolls.read_data.val(), self.moving.q.val());
         self.moving.d.next = is_shown && !self.port.paused.val() && lane.moves(beam, frames);
         self.scrolls.read_address.next = place;
@@ -62,33 +63,41 @@ impl Logic for Frogger {
 
         // The rules.
         let (mut next, mut touch) = (game, self.touch.q.val());
-        self.port.sound.next = NO_SOUND;
-        if self.port.tick.val() {
-            self.port.sound.next = next.play(self.port.controls.val(), touch);
+        let sound = if self.port.tick.val() {
             touch = Touch::default();
+            next.play(
+                self.port.controls.val(),
+                self.touch.q.val(),
+                self.port.random.val(),
+            )
         } else {
             touch.feel(self.port.pixel.val(), is_river);
-            // The bonus counts three steps in each blanking.
-            next.count_points(beam.blanking && beam.line % 16 == 15 && beam.line_clock == 0);
             if is_moving && is_river && game.phase == Phase::Crossing {
                 next.frog.drift(number, lane.rightward);
             }
-        }
+            // The bonus counts three steps in each blanking.
+            next.count_points(beam.blanking && beam.line % 16 == 15 && beam.line_clock == 0)
+        };
         next.set_up(game.phase);
         if self.port.reset.val() {
             next.reset();
         }
+        self.port.sound.next = if sound == NO_SOUND {
+            game.tune()
+        } else {
+            sound
+        };
         self.state.d.next = next;
         self.touch.d.next = touch;
 
-        // The picture. A piece is four blocks, and the river's pieces follow the land's.
+        // The picture. A piece is four blocks, and the river's pieces follow the land's 16.
         let (piece_address, is_second_half) = lane.piece_at(column);
         self.strips.address.next = piece_address;
-        let first_block: Bits<8> = if is_river { art::block::WATER } else { 0 };
-        let corner = 2 * (beam.row % 2) as Bits<8> + is_second_half as Bits<8>;
+        let piece = join_bits::<5, 1, 4>(is_river as Bits<1>, self.strips.data.val());
+        let corner = join_bits::<2, 1, 1>(beam.row as Bits<1>, is_second_half as Bits<1>);
         self.port.tile.next = Tile {
             use_block: is_shown,
-            block: first_block + 4 * self.strips.data.val() as Bits<8> + corner,
+            block: join_bits::<7, 5, 2>(piece, corner) as Bits<8>,
             flip_x: is_shown && lane.rightward,
             ..game.tile(self.port.field.val(), column, frames)
         };

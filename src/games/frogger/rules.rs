@@ -6,11 +6,14 @@ use super::lanes::{HOME_SPACING, HOMES, MIDDLE_LANE};
 use super::score::{Level, Score};
 use super::touch::Touch;
 use super::tuning::*;
+use super::visitors::{Fly, Snake};
 use crate::prelude::*;
 
 /// One of `art::sound`.
 type Sound = Bits<5>;
 pub const NO_SOUND: u64 = 0;
+/// One for each LED.
+const MOST_LIVES: u64 = 4;
 
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
 pub enum Phase {
@@ -40,6 +43,12 @@ pub struct Game {
     pub waited: u8,
     pub score: Score,
     pub level: Level,
+    /// Runs while the frog that follows a death takes no presses.
+    pub daze: Countdown<DAZE_FRAMES>,
+    pub fly: Fly,
+    pub snake: Snake,
+    /// Tens of points that a fly has earned, and the score has yet to count.
+    meal: Countdown<{ FLY_POINTS / 10 }>,
 }
 
 #[hdl_gen]
@@ -57,14 +66,16 @@ impl Game {
         self.phase = Phase::Title;
         self.classic = false;
         self.lives = 0;
-        self.time_step.start();
     }
 
     /// Plays one frame, given what the frog touched in the last picture.
-    pub fn play(&mut self, controls: Controls, touch: Touch) -> Sound {
-        let time_passes = self.time_step.step();
+    pub fn play(&mut self, controls: Controls, touch: Touch, random: Bits<8>) -> Sound {
+        let seen = *self;
+        self.snake
+            .slither(!self.classic && self.level.layout >= FIRST_SNAKE_LAYOUT);
+        let time_passes = self.time_step.repeat();
         if time_passes {
-            self.time_step.start();
+            self.fly.buzz(random);
         }
         match self.phase {
             Phase::Title if controls.start => {
@@ -75,7 +86,10 @@ impl Game {
             Phase::Title if controls.up != controls.down => self.classic = controls.down,
             Phase::GameOver if controls.start => self.phase = Phase::Title,
             Phase::Title | Phase::GameOver | Phase::Ready => {}
-            Phase::Crossing => return self.cross(controls, touch, time_passes),
+            Phase::Crossing if self.daze.is_running() => {
+                self.daze.step();
+            }
+            Phase::Crossing => return self.cross(seen, controls, touch, time_passes),
             _ if self.waited < PAUSE_FRAMES - 1 => self.waited += 1,
             Phase::Arrived => return self.send_next_frog(),
             Phase::Squashed | Phase::Drowned => return self.lose_frog(),
@@ -83,20 +97,26 @@ impl Game {
         NO_SOUND
     }
 
-    fn cross(&mut self, controls: Controls, touch: Touch, time_passes: bool) -> Sound {
+    /// Judges by the game as it was `seen` in the last picture.
+    fn cross(&mut self, seen: Self, controls: Controls, touch: Touch, time_passes: bool) -> Sound {
         let frog = self.frog;
         let home = (frog.x / HOME_SPACING) as usize;
+        let is_hit = touch.struck || seen.snake.bites(frog);
         let is_late = !self.classic && !self.time.is_running();
         let warns = time_passes && !self.classic && self.must_hurry();
         if time_passes {
             self.time.step();
         }
-        if touch.struck || is_late || frog.has_crossed() && self.homes[home] {
+        if is_hit || is_late || frog.has_crossed() && self.homes[home] {
             self.phase = Phase::Squashed;
             sound::SQUASH
         } else if frog.has_crossed() {
             self.phase = Phase::Arrived;
             self.homes[home] = true;
+            if !self.classic && home == seen.fly.home as usize {
+                self.meal.start();
+                return sound::FLY;
+            }
             sound::HOME
         } else if frog.is_overboard() || !frog.is_leaping() && !touch.footing {
             self.phase = Phase::Drowned;
@@ -128,17 +148,34 @@ impl Game {
             return sound::OVER;
         }
         self.phase = Phase::Ready;
+        self.daze.start();
         NO_SOUND
     }
 
-    /// Between frames: each new lane scores, and so does each step of time that is left on arrival.
-    pub fn count_points(&mut self, is_bonus_due: bool) {
-        let has_bonus = is_bonus_due && self.phase == Phase::Arrived && self.time.is_running();
-        if has_bonus {
+    /// Between frames: ten points for a new lane, for a step of time left on arrival, or of a fly's.
+    pub fn count_points(&mut self, is_bonus_due: bool) -> Sound {
+        if is_bonus_due && self.phase == Phase::Arrived && self.time.is_running() {
             self.time.step();
+        } else if self.meal.is_running() {
+            self.meal.step();
+        } else if !self.frog.reaches_new_lane() {
+            return NO_SOUND;
         }
-        if self.frog.reaches_new_lane() || has_bonus {
-            self.score.earn();
+        let earns_frog = !self.classic && self.score.is_about_to_earn_frog();
+        self.score.earn();
+        if earns_frog && self.lives < MOST_LIVES {
+            self.lives += 1;
+            return sound::EXTRA;
+        }
+        NO_SOUND
+    }
+
+    /// The tune stops for a death, and starts again with the next frog.
+    pub fn tune(self) -> Sound {
+        match self.phase {
+            Phase::Title => sound::TITLE,
+            Phase::Ready | Phase::Crossing | Phase::Arrived => sound::CROSSING,
+            _ => sound::SILENCE,
         }
     }
 
@@ -156,6 +193,7 @@ impl Game {
             self.homes = [false; HOMES];
             self.score.tens = Decimal::of(0);
             self.level = Level::default();
+            self.daze.stop();
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The score and the level.
 
-use super::tuning::FIRST_REPEATED_LAYOUT;
+use super::tuning::{EXTRA_FROG_POINTS, FIRST_REPEATED_LAYOUT};
 use crate::prelude::*;
 
 const LAST_LAYOUT: u64 = 7;
@@ -15,6 +15,17 @@ pub struct Score {
 
 #[hdl_gen]
 impl Score {
+    /// Whether ten more points make a multiple of `EXTRA_FROG_POINTS`.
+    pub fn is_about_to_earn_frog(self) -> bool {
+        let [tens, hundreds, thousands, _] = self.tens.digits;
+        for digit in 0..10_u64 {
+            if ((digit + 1) * 1000).is_multiple_of(EXTRA_FROG_POINTS) && thousands == digit {
+                return hundreds == 9 && tens == 9 && !self.tens.is_full();
+            }
+        }
+        false
+    }
+
     /// Adds ten points, up to 99,990.
     pub fn earn(&mut self) {
         if !self.tens.is_full() {

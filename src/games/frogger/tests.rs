@@ -7,6 +7,7 @@ use super::score::{Level, Score};
 use super::tuning::*;
 use super::*;
 
+const FLY_AWAY: u64 = 7;
 const SAFE: Touch = Touch {
     struck: false,
     footing: true,
@@ -25,9 +26,9 @@ fn pressing(way: usize) -> Controls {
 
 /// A tick, and the clocks after it.
 fn frame(game: &mut Game, controls: Controls, touch: Touch) -> u64 {
-    let sound = game.play(controls, touch);
-    for _ in 0..3 {
-        game.count_points(true);
+    let sound = game.play(controls, touch, bits(FLY_AWAY));
+    for clock in 0..30 {
+        game.count_points(clock % 10 == 9);
         game.set_up(game.phase);
     }
     sound.to_u64()
@@ -146,7 +147,7 @@ fn the_last_layouts_repeat_until_the_level_wraps() {
 #[test]
 fn a_crossing_has_63_steps_of_time() {
     let frames = frames_until(&mut started(false), Phase::Squashed);
-    assert_eq!(frames, 63 * u64::from(FRAMES_A_TIME_STEP));
+    assert_eq!(frames, 63 * u64::from(FRAMES_A_TIME_STEP) + 1);
 }
 
 #[test]
@@ -175,4 +176,71 @@ fn an_arrival_scores_its_lanes_and_all_of_its_time() {
         u64::from(PAUSE_FRAMES)
     );
     assert_eq!(game.score.tens.value(), 12 + time - spent);
+}
+
+#[test]
+fn the_fly_is_worth_its_points_in_its_own_home_and_only_in_arcade() {
+    let score = |classic: bool, fly: u64| {
+        let mut game = started(classic);
+        game.fly.home = bits(fly);
+        let heard = cross_to(&mut game, 3);
+        frames_until(&mut game, Phase::Crossing);
+        (10 * game.score.tens.value(), heard)
+    };
+    let plain = score(false, FLY_AWAY);
+    assert_eq!(
+        score(false, 3),
+        (plain.0 + u64::from(FLY_POINTS), sound::FLY)
+    );
+    assert_eq!([score(false, 2), score(true, 3)], [plain; 2]);
+}
+
+#[test]
+fn the_snake_bites_a_frog_that_waits_on_the_bank_in_later_arcade_levels() {
+    for (classic, layout) in (0..8).flat_map(|layout| [(false, layout), (true, layout)]) {
+        let mut game = started(classic);
+        game.level.layout = bits(layout);
+        game.frog.y = bits(4 * MIDDLE_LANE + 3);
+        let is_bitten = (0..512).any(|_| idle(&mut game) == sound::SQUASH);
+        assert_eq!(is_bitten, !classic && layout >= FIRST_SNAKE_LAYOUT);
+        let distance = game.snake.x.abs_diff(game.frog.x);
+        assert_eq!(is_bitten, distance < CELL);
+    }
+}
+
+#[test]
+fn points_earn_frogs_in_arcade_while_there_is_an_led_for_them() {
+    for classic in [false, true] {
+        let mut game = started(classic);
+        game.lives = bits(1);
+        game.phase = Phase::Arrived;
+        for tens in 1..3000 {
+            game.time.start();
+            game.count_points(true);
+            let earned = if classic {
+                0
+            } else {
+                10 * tens / EXTRA_FROG_POINTS
+            };
+            assert_eq!(game.lives, (1 + earned).min(4), "at {tens} tens");
+        }
+    }
+}
+
+#[test]
+fn after_a_death_presses_are_dropped_and_no_time_passes() {
+    let mut game = started(false);
+    frame(
+        &mut game,
+        pressing(0),
+        Touch {
+            struck: true,
+            ..SAFE
+        },
+    );
+    for _ in 0..u16::from(PAUSE_FRAMES) + DAZE_FRAMES {
+        assert_ne!(frame(&mut game, pressing(0), SAFE), sound::HOP);
+    }
+    assert_eq!((game.frog, game.time.left()), (Frog::at_start(), 63));
+    assert_eq!(frame(&mut game, pressing(0), SAFE), sound::HOP);
 }

@@ -80,12 +80,17 @@ impl Cell {
         }
     }
 
-    /// A digit of the secret, or above that of the hint.
+    /// A digit of the secret, or above that of the hint, which gives way to the streak at the end.
     fn number(self, game: Game) -> Bits<4> {
         if self.row >= SECRET_ROW {
             game.secret.digits[(self.column - SECRET_COLUMN) as usize / 2 % 4]
         } else {
-            game.secret.hint().digit(1 - self.column as usize / 2 % 2)
+            let number = if game.is_over() {
+                game.streak
+            } else {
+                game.secret.hint()
+            };
+            number.digit(1 - self.column as usize / 2 % 2)
         }
     }
 

@@ -29,7 +29,7 @@ pub struct Square {
 
 #[hdl_gen]
 pub fn in_grid(row: Bits<3>, place: Bits<2>) -> Address {
-    4 * row as Address + place as Address
+    join_bits::<5, 3, 2>(row, place) as Address
 }
 
 #[hdl_gen]

@@ -74,7 +74,7 @@ impl Logic for Wordle {
         let new_look = game.new_look(square.look, found);
         let mut next = game;
         next.advance(tick, queue.has_key(), square, found);
-        self.port.sound.next = game.sound;
+        self.port.sound.next = game.heard();
         // Draws closer than 32 clocks are related, and would make some secrets twice as likely.
         if beam.line_clock % 32 == 31 {
             next.secret.offer(random, found);
@@ -90,7 +90,10 @@ impl Logic for Wordle {
         let pops = next.step == Step::Obey;
         let wipes = !beam.blanking && game.phase == Phase::Title;
         let key = if tick {
-            keypad.switched(self.port.controls.val(), game.is_in_play())
+            // Enter comes as a typed key, and must not count twice.
+            let mut controls = self.port.controls.val();
+            controls.start &= !self.port.keys.val().enter;
+            keypad.switched(controls, game.is_in_play())
         } else if new_look.is_none() {
             keypad.typed(typing)
         } else {
@@ -106,7 +109,7 @@ impl Logic for Wordle {
         };
 
         if self.port.reset.val() {
-            next.phase = Phase::Title;
+            next.reset();
             queue = Queue::default();
         }
         self.state.d.next = next;

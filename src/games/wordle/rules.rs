@@ -56,6 +56,8 @@ pub struct Game {
     pub is_refusing: bool,
     /// One of `art::sound` for a clock, or 0.
     pub sound: Bits<5>,
+    /// Games won in a row.
+    pub streak: Decimal<2>,
 }
 
 #[hdl_gen]
@@ -214,15 +216,34 @@ impl Game {
         } else if !self.marker.has_missed {
             self.phase = Won;
             self.sound = sound::WIN;
+            self.streak.count_up();
         } else if self.row == GUESSES - 1 {
             self.phase = Lost;
             self.sound = sound::LOSE;
+            self.streak = Decimal::of(0);
         } else {
             self.phase = Entry;
             self.row += 1;
             return ShowCursor;
         }
         Wait
+    }
+
+    /// Back to the title. Leaving a game unfinished ends the streak, as losing it would.
+    pub fn reset(&mut self) {
+        if self.is_in_play() {
+            self.streak = Decimal::of(0);
+        }
+        self.phase = Title;
+    }
+
+    /// An effect, or else the title's tune.
+    pub fn heard(self) -> Bits<5> {
+        match self.phase {
+            _ if self.sound != 0 => self.sound,
+            Title => sound::TITLE,
+            _ => sound::SILENCE,
+        }
     }
 
     /// Puts back what `phase` starts afresh.

@@ -105,6 +105,7 @@ fn keys_of_sw3(frames: u64, in_play: bool) -> Vec<u64> {
             sw3: frame < frames,
             right: frame < frames,
             right_pressed: frame == 0,
+            start: frame == 0,
             ..Controls::default()
         };
         // The press itself starts the game.

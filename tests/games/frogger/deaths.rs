@@ -2,6 +2,7 @@
 
 use go_arcade::Player;
 use go_arcade::games::frogger::art::block;
+use go_arcade::games::frogger::tuning::DAZE_FRAMES;
 
 use super::planner::{Spot, cross, frog, travel};
 use super::{START, arcade, classic, lives};
@@ -23,11 +24,14 @@ fn assert_dies(player: &mut Player, frames: u64, colour: [u8; 3]) {
     let before = lives(player);
     player.run_until(frames, |player| player.signal("game.state.waited") == 2);
     assert!(frog_shows(player, colour));
-    player.sounded();
-    assert!(player.run(4).sounded());
+    // The tune has stopped, so this is the effect.
+    player.run(2).sounded();
+    assert!(player.run(2).sounded());
     assert_eq!(lives(player.run(28)), before - 1);
     if before > 1 {
         assert_eq!(frog(player), START);
+        // Cuts short the daze, which has a test of its own.
+        player.set_signal("game.state.daze.left", 0).run(1);
     }
 }
 
@@ -153,8 +157,11 @@ fn time_runs_out_in_arcade_but_only_costs_the_bonus_in_classic() {
     let mut player = arcade(0);
     let steps = player.signal("game.state.time.left");
     assert_eq!(player.run(64).signal("game.state.time.left"), steps - 2);
-    player.set_signal("game.state.time.left", 2).sounded();
-    assert!(player.run(32).sounded());
+    let calm = player.clone().listen(32);
+    assert!(
+        player.set_signal("game.state.time.left", 2).listen(32) != calm,
+        "no warning"
+    );
     assert_dies(&mut player, 36, SQUASH);
 
     let mut player = classic(0);
@@ -163,4 +170,26 @@ fn time_runs_out_in_arcade_but_only_costs_the_bonus_in_classic() {
         (player.signal("game.state.time.left"), lives(&player)),
         (0, 1)
     );
+}
+
+#[test]
+fn the_snake_bites_a_frog_that_waits_for_it() {
+    let mut player = arcade(3);
+    travel(&mut player, |lanes, spot| {
+        spot.lane == 7 && (20..50).contains(&lanes.snake_from(spot).unwrap())
+    });
+    player.run(1).assert_picture(reference("frogger-snake"));
+    assert_dies(&mut player, 50, SQUASH);
+}
+
+#[test]
+fn presses_after_a_death_are_dropped() {
+    let mut player = arcade(0);
+    player.set_signal("game.state.time.left", 0);
+    player.run_until(40, |player| lives(player) == 2);
+    for _ in 0..DAZE_FRAMES / 4 - 1 {
+        assert_eq!(frog(player.tap("sw1")), START);
+    }
+    assert_eq!(frog(player.run(8).tap("sw2")).x, START.x - 16);
+    assert_eq!(lives(&player), 2);
 }

@@ -120,3 +120,47 @@ fn levels_get_faster_and_fuller_and_each_lane_has_its_own_pace() {
         );
     }
 }
+
+#[test]
+fn every_lane_of_the_files_is_in_the_tables_whole() {
+    const ROAD: &[u8] = b".cxvrdtttbbb";
+    const RIVER: &[u8] = b".llloupaaa";
+    for (file, mode) in ["arcade.txt", "classic.txt"]
+        .iter()
+        .zip(LANES.chunks(8 * 16))
+    {
+        let mut rebuilt = Vec::new();
+        for level in mode.chunks(16) {
+            rebuilt.push(["level", "level night"][level[0] as usize >> 15].to_owned());
+            for lane in (2..7).chain(8..13) {
+                let word = level[lane] as usize;
+                let letters = if lane < 7 && *file == "arcade.txt" {
+                    RIVER
+                } else {
+                    ROAD
+                };
+                let pieces = STRIPS[4 * (word & 255)..][..20].iter();
+                let row = String::from_iter(pieces.map(|&piece| letters[piece as usize] as char));
+                let way = ["left ", "right"][word >> 14 & 1];
+                rebuilt.push(format!("{way} {:2}  {row}", word >> 8 & 63));
+            }
+        }
+        let text = fs::read_to_string(Path::new(FOLDER).join(file)).unwrap();
+        let lines = text.lines().filter(|line| line.starts_with(['l', 'r']));
+        assert_eq!(rebuilt, Vec::from_iter(lines));
+    }
+}
+
+#[test]
+fn all_of_a_files_mistakes_are_reported_together() {
+    let spoil = |text: &str| {
+        text.replacen("right  5", "right 99", 1)
+            .replacen("..x.", "..?.", 1)
+    };
+    let error = read("arcade.txt", spoil).unwrap_err();
+    assert_eq!(error.lines().count(), 2, "{error}");
+    assert!(
+        error.contains(":6: the speed") && error.contains(":15: `?`"),
+        "{error}"
+    );
+}

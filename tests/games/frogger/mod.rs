@@ -2,9 +2,11 @@ mod deaths;
 mod levels;
 mod planner;
 
+use go_arcade::games::frogger::art::block;
 use go_arcade::{Masher, Player};
 
 use self::planner::{Spot, cross, frog, travel};
+use crate::ear::assert_plays_tune;
 use crate::{film, finish_film, power_on, reference};
 
 const START: Spot = Spot {
@@ -39,7 +41,7 @@ fn lives(player: &Player) -> usize {
 
 /// The score and the best score, read off the screen.
 fn scores(player: &Player) -> [u64; 2] {
-    let row = &player.text()[0];
+    let row = &player.text()[1];
     [8, 32].map(|column| row[column..column + 5].parse().expect(row))
 }
 
@@ -50,7 +52,7 @@ fn win(player: &mut Player, count: u64, crossings: usize) {
         for _ in 0..crossings {
             assert_eq!(player.digits(), level);
             cross(player);
-            assert_eq!(lives(player.run(1)), frogs, "in level {level}");
+            assert!(lives(player.run(1)) >= frogs, "in level {level}");
         }
         let next = format!("{:02}", (level.parse::<u64>().unwrap() + 1) % 100);
         assert_eq!(player.digits(), next);
@@ -66,10 +68,9 @@ fn the_title_chooses_the_mode() {
         player.tap(down).assert_shows("> CLASSIC");
         player.tap(up).assert_shows("> ARCADE");
     }
-    assert!(!player.sounded());
+
     player.tap("sw3").assert_shows("TIME");
     assert_eq!((frog(&player), lives(&player)), (START, 3));
-    assert!(player.sounded());
 }
 
 #[test]
@@ -95,7 +96,11 @@ fn the_frog_leaps_and_faces_where_it_hops() {
         ("sw4", [0, 1]),
     ] {
         let mut player = player.clone();
-        player.sounded();
+        let sitting = player.clone().listen(4);
+        assert!(
+            player.clone().press(switch).listen(4) != sitting,
+            "a silent hop"
+        );
         player.press(switch).run(1);
         let middle = [2 * frog(&player).x + 16, 2 * bottom(&player) - 14];
         let picture = player.run(1).picture();
@@ -108,7 +113,6 @@ fn the_frog_leaps_and_faces_where_it_hops() {
         // A sitting frog's eyes come no further forward than 12.
         assert!(ahead.iter().all(|&far| far > 8), "{switch}: {ahead:?}");
         assert!(ahead.iter().any(|&far| far > 12), "{switch}: {ahead:?}");
-        assert!(player.sounded());
     }
 }
 
@@ -206,10 +210,61 @@ fn mashing_breaks_no_invariant() {
                 assert!(spot.x < 320 || spot.x > 496, "{spot:?}");
                 assert!(score <= new_best && best <= new_best);
                 best = new_best;
-                assert!(lives(player) <= 3 && player.leds().is_sorted_by(|a, b| a >= b));
+                assert!(player.leds().is_sorted_by(|a, b| a >= b));
                 assert!((0..32).all(|word| player.memory("game.scrolls", word) < 320));
             },
         );
         assert!(best > 0);
     }
+}
+
+#[test]
+fn the_title_and_the_crossing_have_their_tunes() {
+    let mut player = power_on("frogger");
+    assert_plays_tune(&mut player, "frogger", "title");
+    assert_plays_tune(player.tap("sw3").run(40), "frogger", "crossing");
+}
+
+#[test]
+fn the_pad_chooses_starts_hops_and_pauses() {
+    let mut player = power_on("frogger");
+    player.tap("pad_down").assert_shows("> CLASSIC");
+    player.tap("pad_start").assert_shows("BONUS");
+    assert_eq!(
+        frog(player.tap_each("pad_left pad_left pad_right")).x,
+        START.x - 16
+    );
+    let paused = player.tap("pad_start").picture();
+    assert_eq!(player.run(8).picture().differences(&paused), 0);
+    assert_eq!(frog(player.tap_each("pad_start pad_right")), START);
+    assert!(player.tap("pad_up").signal("game.state.frog.y") < 4 * 13 + 3);
+}
+
+#[test]
+fn the_fly_shows_in_its_home_and_points_earn_a_frog() {
+    let mut player = arcade(0);
+    travel(&mut player, |lanes, spot| {
+        spot.lane == 2
+            && (22..=26).contains(&(spot.x % 64))
+            && lanes.block(spot, 8) == block::LOG + 4
+    });
+    let home = frog(&player).x as u64 / 64;
+    player
+        .set_signal("game.state.fly.stay.left", 5)
+        .set_signal("game.state.fly.home", home);
+    player
+        .set_signal("game.state.score.tens", 0x0490)
+        .set_signal("game.state.score.best", 0x0490)
+        .press("sw1")
+        .run(1);
+    player.assert_picture(reference("frogger-fly"));
+    let time = player.run(3).signal("game.state.time.left");
+    let score = scores(player.run(34))[0];
+    assert!(
+        [time, time - 1]
+            .map(|time| 4910 + 200 + 10 * time)
+            .contains(&score),
+        "{score}"
+    );
+    assert_eq!(lives(&player), 4);
 }

@@ -5,7 +5,7 @@ use std::collections::{BinaryHeap, HashSet};
 
 use go_arcade::Player;
 use go_arcade::games::frogger::art::{LANES, STRIPS, block};
-use go_arcade::games::frogger::tuning::DIVE;
+use go_arcade::games::frogger::tuning::{DIVE, FIRST_SNAKE_LAYOUT, SNAKE_SPEED};
 
 const FORESIGHT_FRAMES: usize = 900;
 const HOP_FRAMES: usize = 4;
@@ -41,6 +41,8 @@ pub fn frog(player: &Player) -> Spot {
 pub struct Forecast {
     classic: bool,
     first_frame: u64,
+    /// Its x now, in a level that has one.
+    snake: Option<i64>,
     words: &'static [u64],
     /// By lane, then frame; not wrapped round.
     scrolls: Vec<Vec<i64>>,
@@ -63,6 +65,9 @@ impl Forecast {
         });
         Self {
             classic: classic == 1,
+            snake: (FIRST_SNAKE_LAYOUT..8)
+                .contains(&level)
+                .then(|| player.signal("game.state.snake.x") as i64),
             first_frame,
             words,
             scrolls: scrolls.collect(),
@@ -86,12 +91,19 @@ impl Forecast {
         DIVE[(self.first_frame as usize + frame) / 32 % 8] == 3
     }
 
+    /// How far the snake's left edge is to the right of a frog's at `spot`.
+    pub fn snake_from(&self, spot: Spot) -> Option<i64> {
+        let x = self.snake? - SNAKE_SPEED as i64 * spot.frame as i64;
+        Some((x - spot.x + 256).rem_euclid(512) - 256)
+    }
+
     fn is_clear(&self, spot: Spot) -> bool {
         let under = [0, 15].map(|right| self.block(spot, right));
         (0..304).contains(&spot.x)
             && match (self.is_river(spot.lane), spot.lane) {
                 (true, 1) => (spot.x % 64 - 24).abs() <= 6,
                 (true, _) => !under.contains(&block::ALLIGATOR),
+                (false, 7) => self.snake_from(spot).is_none_or(|far| far.abs() > 12),
                 (false, _) => under.iter().all(|&b| b == block::ROAD || b >= block::GRASS),
             }
     }
