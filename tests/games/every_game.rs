@@ -30,7 +30,7 @@ fn each_game_fits_its_budget_at_40_mhz() {
     let catalog = go_arcade::catalog();
     for (design, budget) in [
         ("pong", 615),
-        ("frogger", 900),
+        ("frogger", 850),
         ("wordle", 750),
         ("maze", 790),
         ("slug", 1120),
