@@ -63,12 +63,18 @@ impl Lane {
 
     /// Its scroll after a move.
     pub fn moved(self, scroll: Bits<9>) -> Bits<9> {
-        match (self.rightward, scroll) {
-            (true, 0) => SCREEN_WIDTH - 1,
-            (true, _) => scroll - 1,
-            (false, _) if scroll == SCREEN_WIDTH - 1 => 0,
-            (false, _) => scroll + 1,
-        }
+        let moved = if self.rightward {
+            scroll - 1
+        } else {
+            scroll + 1
+        };
+        // Of the groups of 64 pixels, the one after the fifth is the first, and the other way round.
+        let group = match moved / 64 {
+            5 => 0,
+            7 => 4,
+            _ => (moved / 64) as Bits<3>,
+        };
+        join_bits::<9, 3, 6>(group, moved as Bits<6>)
     }
 
     /// Where the piece under a tile column is in `art::STRIPS`, and whether this is its second half.
