@@ -9,7 +9,6 @@
 
 use super::art;
 use super::duck::Duck;
-use super::garden::digits;
 use super::tuning::*;
 use crate::prelude::*;
 
@@ -54,8 +53,8 @@ impl Footprint {
 
     pub fn place(self) -> (Bits<9>, Bits<8>) {
         (
-            join_bits::<9, 8, 1>(self.half_x, bits(1)),
-            join_bits::<8, 7, 1>(self.half_y, bits(1)),
+            self.half_x as Bits<9> * 2 + 1,
+            self.half_y as Bits<8> * 2 + 1,
         )
     }
 }
@@ -123,7 +122,7 @@ impl Brood {
         if follows && Role::of(sprite) == Role::Duckling {
             (self.step - place_in_line as Bits<6> * DUCKLING_GAP_STEPS) as Bits<7>
         } else {
-            digits(1, TRAIL_STEPS, digits(maze as u8, 8, sprite % 8)) as Bits<7>
+            (TRAIL_STEPS + 8 * maze as u8 + sprite % 8) as Bits<7>
         }
     }
 }

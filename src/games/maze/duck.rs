@@ -10,7 +10,7 @@
 //! ```
 
 use super::art;
-use super::garden::{Room, Spot, digits};
+use super::garden::{Room, Spot};
 use super::tuning::{ROOM_PIXELS, SPEED};
 use crate::prelude::*;
 
@@ -105,8 +105,8 @@ impl Duck {
 
         // The duck is as wide as a path, so unless its bottom right pixel is the last of a room,
         // it lies across that room's west or north side.
-        let within_x = digits(spot.column.third as u8, 8, self.right as u8 % 8);
-        let within_y = digits(spot.row.third as u8, 8, self.bottom as u8 % 8);
+        let within_x = 8 * spot.column.third as u8 + self.right as u8 % 8;
+        let within_y = 8 * spot.row.third as u8 + self.bottom as u8 % 8;
         let (across_west, across_north) = (within_x != LAST_PIXEL, within_y != LAST_PIXEL);
         let on_post = across_west && across_north;
         let blocked = on_post || across_west && room.west || across_north && room.north;

@@ -87,8 +87,7 @@ impl Spot {
 
     /// Its room's address in the ROM.
     pub fn address(self, maze: Bits<3>) -> Bits<11> {
-        let room = digits(self.row.room as u8, 16, self.column.room as u8);
-        join_bits::<11, 3, 8>(maze, room as Bits<8>)
+        (256 * maze as u16 + 16 * self.row.room as u16 + self.column.room as u16) as Bits<11>
     }
 
     /// Whether it is a hedge or a post.
@@ -104,33 +103,18 @@ impl Spot {
     /// The tile that draws it. The pictures in `art.txt` have one for every case, in this order.
     pub fn block(self, room: Room) -> u8 {
         let (right, lower) = (self.column.third >= 2, self.row.third >= 2);
-        let hedges = digits(room.west as u8, 2, room.north as u8);
+        let hedges = 2 * room.west as u8 + room.north as u8;
         match (self.column.third, self.row.third) {
             (0, 0) => {
-                let joins = digits(self.joined_left as u8, 2, self.joined_above as u8);
-                digits(POSTS as u8 / 16, 16, digits(joins, 4, hedges))
+                let joins = 2 * self.joined_left as u8 + self.joined_above as u8;
+                POSTS as u8 + 4 * joins + hedges
             }
-            (_, 0) => digits(SIDES as u8 / 4, 4, digits(room.north as u8, 2, right as u8)),
-            (0, _) => digits(
-                SIDES as u8 / 4 + 1,
-                4,
-                digits(room.west as u8, 2, lower as u8),
-            ),
+            (_, 0) => SIDES as u8 + 2 * room.north as u8 + right as u8,
+            (0, _) => SIDES as u8 + 4 + 2 * room.west as u8 + lower as u8,
             _ => {
-                let quarter = digits(lower as u8, 2, right as u8);
-                digits(room.floor as u8, 16, digits(hedges, 4, quarter))
+                let quarter = 2 * lower as u8 + right as u8;
+                FLOORS as u8 + 16 * room.floor as u8 + 4 * hedges + quarter
             }
         }
     }
-}
-
-const _: () = assert!(
-    FLOORS == 0 && POSTS.is_multiple_of(16) && SIDES.is_multiple_of(4),
-    "keep the order and sizes of the blocks in art.txt"
-);
-
-/// `high * base + low` without an adder, where `base` is a power of two and `low` is less.
-#[hdl_gen]
-pub fn digits(high: u8, base: u8, low: u8) -> u8 {
-    (high * base) | low
 }

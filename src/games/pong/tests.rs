@@ -32,7 +32,7 @@ impl Table {
     fn frame(&mut self, controls: Controls) {
         self.frames += 1;
         for clock in 0..4 {
-            let toss = self.frames % 2 == 0;
+            let toss = self.frames.is_multiple_of(2);
             let sound = self.court.play(clock == 0, controls, self.keys, toss);
             let is_effect = ![0, sound::TITLE, sound::SILENCE].contains(&sound);
             self.sounds.extend(is_effect.then_some(sound));
