@@ -39,6 +39,14 @@ fn the_tutorial_quotes_the_examples() {
 }
 
 #[test]
+fn the_readme_quotes_a_real_rule() {
+    let read = |file| words(&fs::read_to_string(file).unwrap());
+    let readme = read("README.md");
+    let rule = readme.split("```rust").nth(1).unwrap().split("```").next();
+    assert!(read("src/games/pong/paddle.rs").contains(rule.unwrap()));
+}
+
+#[test]
 #[ignore = "starts Cargo; run by make crosscheck"]
 fn the_tutorials_commands_work() {
     let commands = blocks("sh");
