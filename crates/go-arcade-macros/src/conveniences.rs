@@ -46,7 +46,7 @@ impl Conveniences {
                     || !last_name(&name.path).contains(char::is_lowercase)
             }
             Expr::Unary(unary) => self.is_number(&unary.expr),
-            Expr::Binary(binary) => self.is_number(&binary.left),
+            Expr::Binary(binary) => !gives_a_bool(binary.op) && self.is_number(&binary.left),
             Expr::Field(field) => self.is_number(&field.base),
             Expr::Index(element) => self.is_number(&element.expr),
             Expr::Cast(cast) => is_primitive_type(&cast.ty),
@@ -357,6 +357,14 @@ fn starts_with_a_call(receiver: &Expr) -> bool {
         }
         _ => false,
     }
+}
+
+fn gives_a_bool(operator: BinOp) -> bool {
+    use BinOp::*;
+    matches!(
+        operator,
+        And(_) | Or(_) | Eq(_) | Ne(_) | Lt(_) | Le(_) | Gt(_) | Ge(_)
+    )
 }
 
 /// Whether only literals have a say in this number's type.
