@@ -7,10 +7,29 @@ use std::collections::HashSet;
 
 use go_arcade_toolchain::json::{Cell, Module, Net};
 
-use crate::netlist::{is_flip_flop, new_cell, reader_counts};
+use crate::netlist::{for_each_read, is_flip_flop, new_cell, reader_counts};
 
 const ZERO: Net = Net::Constant('0');
 const PINS: [&str; 4] = ["I0", "I1", "I2", "I3"];
+
+/// A carry with one signal on both operands, as in `x + x`, is that signal. The router of nextpnr
+/// 0.4 would never finish with it.
+pub(crate) fn bypass_doubled_carries(netlist: &mut Module) {
+    let is_doubled = |cell: &Cell| {
+        cell.kind == "SB_CARRY"
+            && cell.port("I0") == cell.port("I1")
+            && cell.port("I0")[0].number().is_some()
+    };
+    while let Some((name, carry)) = netlist.cells.iter().find(|(_, cell)| is_doubled(cell)) {
+        let (name, signal, output) = (name.clone(), carry.port("I0")[0], carry.port("CO")[0]);
+        netlist.cells.remove(&name);
+        for_each_read(netlist, |net| {
+            if *net == output {
+                *net = signal;
+            }
+        });
+    }
+}
 
 pub(crate) fn share_first_cells(netlist: &mut Module) {
     let carries = Vec::from_iter(

@@ -70,9 +70,12 @@ impl Flow<'_> {
     pub fn synthesise(&self, verilog: &Path) -> Result<Synthesis> {
         let reference = Reference::read(self, verilog)?;
         let folder = verilog.with_file_name("flow");
-        let mapped = netlist::read(&folder.join("netlist.json"))?;
+        let mut mapped = netlist::read(&folder.join("netlist.json"))?;
+        chains::bypass_doubled_carries(&mut mapped);
         check_block_rams(netlist::block_rams(&mapped))?;
         let mut netlist = shrinking::shrink(&mapped, &reference.impossible_in(&mapped));
+        // Shrinking may have found two operands to be one.
+        chains::bypass_doubled_carries(&mut netlist);
         chains::share_first_cells(&mut netlist);
         // The ports help to tell the blocks apart, so they must be as the source's are.
         let mut on_pins = netlist.clone();

@@ -35,6 +35,16 @@ fn a_carry_into_a_sum_takes_no_cell_of_its_own() {
 }
 
 #[test]
+fn a_number_added_to_itself_takes_no_carry() {
+    let design = Design::new(&top(
+        "reg [7:0] held = 0; always @(posedge clock) held <= in; assign out = held + held;",
+    ));
+    let netlist = &design.synthesis.netlist;
+    assert!(netlist.cells.values().all(|cell| cell.kind != "SB_CARRY"));
+    design.prove(netlist).unwrap();
+}
+
+#[test]
 fn logic_between_registers_is_counted_to_its_own_block() {
     let modules = "module parity(input [7:0] in, output out); assign out = ^in; endmodule
         module store(input clock, input [7:0] in, output reg [7:0] out = 0);
