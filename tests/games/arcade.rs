@@ -2,6 +2,7 @@ use go_arcade::Player;
 use go_arcade_toolchain::Toolchain;
 use rust_hdl_bsp_icestick::Board;
 
+use crate::ear::assert_plays_tune;
 use crate::{power_on, reference};
 
 /// From the top of the menu: each game's own design, and the image that holds it in the arcade.
@@ -82,9 +83,9 @@ fn the_games_in_the_menus_image_play_as_they_do_alone() {
     for (entry, moves) in [(0, "sw4 sw3 w w up"), (2, "enter 1 2 backspace sw1 sw3")] {
         let (mut alone, mut inside) = (power_on(ENTRIES[entry].0), power_on("arcade"));
         launch(&mut inside, entry, "sw4", "sw3");
+        assert_plays_tune(&mut inside, ENTRIES[entry].0, "title");
         alone.run(inside.frame() - alone.frame());
-        inside.run(20).tones();
-        alone.run(20);
+        let mut is_on_title = true;
         for control in moves.split(' ') {
             let [alone, inside] =
                 [&mut alone, &mut inside].map(|player| player.tap(control).run(60));
@@ -93,11 +94,13 @@ fn the_games_in_the_menus_image_play_as_they_do_alone() {
                 inside.picture().differences(&alone.picture()) < 700,
                 "entry {entry}, after {control}"
             );
-            assert_eq!(
-                inside.tones().len(),
-                alone.tones().len(),
-                "entry {entry}, after {control}"
+            // The two titles' tunes began at different times.
+            let [alone, inside] = [alone, inside].map(|player| player.tones().len());
+            assert!(
+                is_on_title || inside == alone,
+                "entry {entry}, after {control}: {inside}, not {alone}"
             );
+            is_on_title &= !["sw3", "enter"].contains(&control);
         }
     }
 }
