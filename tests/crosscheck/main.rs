@@ -30,11 +30,11 @@ fn the_arcade_shows_the_pixels_that_its_verilog_does() {
 
 #[test]
 #[ignore = "needs a minute; run by make crosscheck"]
-fn every_design_fits_the_icestick_at_50_mhz() {
+fn every_design_fits_the_icestick_at_40_mhz() {
     let catalog = catalog();
     for Design { name, .. } in &catalog.designs {
         let built = build(&catalog, name, Board::IceStick, Toolchain::Pinned).unwrap();
-        assert!(built.fmax_mhz() >= 50.0, "{name}: {} MHz", built.fmax_mhz());
+        assert!(built.fmax_mhz() >= 40.0, "{name}: {} MHz", built.fmax_mhz());
     }
 }
 

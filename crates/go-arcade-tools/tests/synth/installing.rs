@@ -9,7 +9,7 @@ const PYTHON: &str = r#"case "$*" in
         [ ! -e "$PROJECT/full" ] || { echo "[Errno 28] No space left on device" >&2; exit 1; }
         echo "$*" >> "$PROJECT/installs";;
     *"yosys.wasm 0 0") pause compile; echo whole > venv/tool;;
-    *" 0 0 yosys "*)
+    *"yosys.wasm "*" yosys "*)
         grep -q whole "${0%/*}/../tool" || { echo "cannot go on" >&2; exit 1; }
         echo "ERROR: the tools ran" >&2; exit 1;;
 esac"#;

@@ -215,6 +215,8 @@ fn real_tools() -> PathBuf {
     let folders = fs::read_dir(cache_folder("toolchain").unwrap()).unwrap();
     let installed_at = |folder: &Path| folder.join("installed").metadata().ok()?.modified().ok();
     let folders = folders.map(|entry| entry.unwrap().path());
+    // Another checkout may have installed other versions since.
+    let folders = folders.filter(|folder| folder.join("compiled/yosys.bin").exists());
     folders.max_by_key(|folder| installed_at(folder)).unwrap()
 }
 
