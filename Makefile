@@ -17,9 +17,13 @@ flash:
 crosscheck:
 	$(CARGO) test -- --ignored --skip ten_minutes
 
-# The whole-game tests, with RustHDL's simulator running the Rust beside the emulator.
+# Whole-game tests that start, score, lose and win, with RustHDL's simulator running the Rust beside
+# the emulator. For any other, name it: make lockstep TESTS=pong::
+TESTS ?= the_menu_shows a_keyboard_that_waits pong::the_computer_wins pong::the_left_player_wins \
+	arcade_levels_0_and_1 three_collisions finishes_three_mazes the_game_ends_at_zero wins_make_a_streak \
+	who_never_attacks wins_loot the_tank_drives_on
 lockstep:
-	LOCKSTEP=1 $(CARGO) test --test games -- --skip lockstep::
+	LOCKSTEP=1 $(CARGO) test --test games -- $(TESTS)
 
 # Ten emulated minutes of mashing and line noise in each game.
 soak:

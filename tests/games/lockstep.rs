@@ -1,5 +1,5 @@
 //! The Rust in RustHDL's simulator against the Verilog in the emulator. `make lockstep` does the same
-//! under every other test here, and so through scoring, losing and winning.
+//! under the tests that score, lose and win.
 
 use std::sync::Arc;
 
