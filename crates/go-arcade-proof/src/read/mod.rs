@@ -95,7 +95,7 @@ impl Reader<'_> {
                 let carry = self.graph.majority(a, b, c);
                 self.drive(cell.port("CO"), &[carry])
             }
-            "ICESTORM_LC" => self.logic_cell(cell),
+            "ICESTORM_LC" => self.logic_cell(cell, module),
             "SB_IO" | "SB_GB_IO" => self.pad(cell, module),
             "SB_GB" => self.global_buffer(cell),
             "SB_WARMBOOT" => self.warm_boot(cell),

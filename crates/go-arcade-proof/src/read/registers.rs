@@ -1,7 +1,7 @@
 //! Flip-flops. A step of the model is a moment, in which any of the clocks may have an edge.
 
 use anyhow::Result;
-use go_arcade_toolchain::json::{Cell, Net, levels};
+use go_arcade_toolchain::json::{Cell, Module, Net, levels};
 
 use super::{Moved, Reader};
 use crate::graph::{Bit, Graph, HIGH, LOW};
@@ -126,13 +126,15 @@ impl Reader<'_> {
     }
 
     /// A LUT, a carry and a flip-flop, as nextpnr packs them.
-    pub(super) fn logic_cell(&mut self, cell: &Cell) -> Result<()> {
+    pub(super) fn logic_cell(&mut self, cell: &Cell, module: &Module) -> Result<()> {
         let data = self.lut(cell);
         self.drive(cell.port("LO"), &[data])?;
         if cell.flag("CARRY_ENABLE") {
             let [a, b, mut carry] = ["I1", "I2", "CIN"].map(|pin| self.pin(cell, pin));
             if cell.flag("CIN_CONST") {
                 carry = LOW ^ cell.flag("CIN_SET");
+            } else if cell.port("CIN").is_empty() && takes_carry_on_i3(cell, module) {
+                carry = self.pin(cell, "I3");
             }
             let carry = self.graph.majority(a, b, carry);
             self.drive(cell.port("COUT"), &[carry])?;
@@ -161,4 +163,11 @@ impl Reader<'_> {
             forced,
         }
     }
+}
+
+/// Only the cell below can give I3 a carry, and the same wire is this cell's carry input. nextpnr
+/// 0.4 relies on that, and leaves `CIN` out of the cell that leads a carry out of its chain.
+fn takes_carry_on_i3(cell: &Cell, module: &Module) -> bool {
+    let mut carries = module.cells.values().flat_map(|below| below.port("COUT"));
+    carries.any(|carry| cell.port("I3").contains(carry))
 }
