@@ -68,9 +68,12 @@ fn block_ram_of_each_shape_agrees_with_its_verilog() {
 #[test]
 #[ignore = "needs yosys; run by make crosscheck"]
 fn random_designs_agree_with_their_synthesised_netlists() {
-    // Wide products and quotients take minutes to synthesise.
+    // Wide products and quotients take minutes to synthesise. Yosys alone has no resistors, and
+    // cannot share an `integer` between `initial` and `always`.
     let quick = |(_, verilog): &(u64, String)| {
-        !verilog.contains(" / ") && !verilog.contains(" % ") && !verilog.contains("[129:0]")
+        [" / ", " % ", "[129:0]", "] bus;", "turned[i]"]
+            .iter()
+            .all(|slow| !verilog.contains(slow))
     };
     for (seed, verilog) in (0..).map(|seed| (seed, design(seed))).filter(quick).take(4) {
         let expected = netlist(&verilog).unwrap();
