@@ -89,9 +89,14 @@ fn the_games_in_the_menus_image_play_as_they_do_alone() {
         for control in moves.split(' ') {
             let [alone, inside] =
                 [&mut alone, &mut inside].map(|player| player.tap(control).run(60));
-            // Wordle's hint depends on its secret, which is drawn at random.
+            // Wordle's hint, two large digits, depends on its secret, which is drawn at random.
+            let hint = if ENTRIES[entry].0 == "wordle" {
+                2 * 32 * 32
+            } else {
+                0
+            };
             assert!(
-                inside.picture().differences(&alone.picture()) < 700,
+                inside.picture().differences(&alone.picture()) <= hint,
                 "entry {entry}, after {control}"
             );
             // The two titles' tunes began at different times.
