@@ -68,17 +68,17 @@ impl Operators<'_> {
         };
         let nodes = [left, right].map(|value| self.significant(value));
         let [a, b] = nodes.map(|node| self.graph.width(node));
+        let may_borrow = operator == Arithmetic::Subtract && !self.graph.covers(nodes[0], nodes[1]);
         let needed = match operator {
-            Arithmetic::Add | Arithmetic::Subtract => a.max(b) + 1,
+            Arithmetic::Add => a.max(b) + 1,
+            Arithmetic::Subtract => a.max(b) + usize::from(may_borrow),
             Arithmetic::Multiply => a + b,
             _ => a.max(b),
         };
         let [a, b] = nodes.map(|node| self.graph.resize(node, needed.min(left.ty.width()), false));
         let node = self.graph.arithmetic(operator, a, b);
         Value {
-            node: self
-                .graph
-                .resize(node, left.ty.width(), operator == Arithmetic::Subtract),
+            node: self.graph.resize(node, left.ty.width(), may_borrow),
             ty: left.ty.clone(),
         }
     }

@@ -137,6 +137,9 @@ impl Operators<'_> {
         if is_unsigned && operator != Arithmetic::Subtract && most_bits <= width {
             return Ok([never; 2]);
         }
+        if is_unsigned && operator == Arithmetic::Subtract && self.graph.covers(a.node, b.node) {
+            return Ok([never; 2]);
+        }
         // Beside a constant, a comparison is cheaper than a carry.
         if let (Some(constant), Arithmetic::Add | Arithmetic::Subtract) =
             (self.integer(b), operator)

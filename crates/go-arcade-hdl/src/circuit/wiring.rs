@@ -120,6 +120,35 @@ impl Graph {
         }
     }
 
+    /// A number that the node never exceeds, read with no sign.
+    pub fn most(&self, source: NodeId) -> BigUint {
+        self.most_within(source, 10)
+    }
+
+    fn most_within(&self, source: NodeId, depth: usize) -> BigUint {
+        let (all, inner) = (ones(self.width(source)), |id| {
+            self.most_within(id, depth - 1)
+        });
+        match self[source] {
+            Node::Constant(ref value, _) => value.clone(),
+            _ if depth == 0 => all,
+            Node::Mux {
+                then, otherwise, ..
+            } => inner(then).max(inner(otherwise)),
+            Node::Slice(whole, low) => (inner(whole) >> low).min(all),
+            Node::Concat(ref parts) => parts.iter().rfold(BigUint::ZERO, |above, &part| {
+                above << self.width(part) | inner(part)
+            }),
+            _ => all,
+        }
+    }
+
+    /// Whether `left - right` cannot fall below zero.
+    pub fn covers(&self, left: NodeId, right: NodeId) -> bool {
+        self.value(left)
+            .is_some_and(|value| *value >= self.most(right))
+    }
+
     /// Drops top bits that are known to be zero, but keeps at least one bit.
     pub fn trim(&mut self, source: NodeId) -> NodeId {
         let top = if let Node::Concat(parts) = &self[source] {

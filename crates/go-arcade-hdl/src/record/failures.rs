@@ -79,7 +79,7 @@ impl Run {
         let graph = &mut self.circuit.graph;
         let value = graph.trim(value);
         let width = graph.width(value);
-        if limit.checked_shr(width as u32).unwrap_or(0) == 0 {
+        if graph.most(value) >= limit.into() {
             let limit = graph.constant(limit, width);
             let fails = graph.compare(Comparison::GreaterOrEqual, false, value, limit);
             self.panic_if(fails, message);

@@ -342,6 +342,7 @@ pub fn cases() -> Vec<Case> {
             ..Jumps::default()
         }),
         case!(Arithmetic::default()),
+        case!(Address::default()),
         case!(Walker::default(), [clock], [way, stride]),
     ]
 }
@@ -361,10 +362,12 @@ fn sums_in_different_branches_share_one_adder() {
 }
 
 block! {
-    Address { y: Signal<Out, Bits<8>> }
+    Address { y: Signal<Out, Bits<8>>, lit: Signal<Out, Bit> }
     #[hdl_gen]
     fn update(&mut self) {
         self.y.next = self.a.val() % 4 * 16 + self.b.val() % 16;
+        let (row, lane) = ([self.flag.val(); 5], [0, 4, 2, 1][3 - self.n.val().index() % 4]);
+        self.lit.next = row[lane];
     }
 }
 
@@ -375,6 +378,12 @@ fn a_sum_of_separate_bits_is_only_wires() {
         !verilog.contains(" + ") && !verilog.contains(" * "),
         "{verilog}"
     );
+}
+
+#[test]
+fn what_cannot_panic_costs_the_emulator_no_check() {
+    let verilog = generate_verilog(&Address::default());
+    assert!(!verilog.contains("rust_panic"), "{verilog}");
 }
 
 #[test]
