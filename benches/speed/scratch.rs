@@ -90,15 +90,18 @@ impl Scratch {
         for file in files {
             let text = fs::read_to_string(&file)?;
             let lowered = text.lines().find_map(|line| {
-                let (name, value) = line.strip_suffix(';')?.split_once(": u64 = ")?;
-                let value = value.parse::<u64>().ok().filter(|&value| value > 2)?;
-                Some(text.replacen(line, &format!("{name}: u64 = {};", value - 1), 1))
+                let (name, value) = line.strip_suffix(';')?.split_once(" = ")?;
+                let value = value
+                    .parse::<u64>()
+                    .ok()
+                    .filter(|&value| value > 2 && name.contains("const "))?;
+                Some(text.replacen(line, &format!("{name} = {};", value - 1), 1))
             });
             if let Some(text) = lowered {
                 return Ok(fs::write(file, text)?);
             }
         }
-        anyhow::bail!("{game} has no `const NAME: u64` to edit")
+        anyhow::bail!("{game} has no constant to edit")
     }
 
     /// Turns a game's largest picture upside down.

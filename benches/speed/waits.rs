@@ -16,7 +16,7 @@ const WAITS: [(&str, &str); 6] = [
     ("Edit a PNG, to the first picture", "5"),
     ("Edit a rule, to a picture by Verilator", "twice ours"),
     ("Start `emulate` with nothing changed", "1"),
-    ("Edit a rule, to a verified bitstream", "15"),
+    ("Edit a rule, to a proved bitstream", "15"),
     ("`synth` with nothing changed", "1"),
 ];
 
@@ -74,7 +74,7 @@ fn measure(scratch: &Scratch, subject: &Subject) -> Result<[f64; 6]> {
     let unchanged_picture = seconds(|| scratch.cargo(&picture))?;
     let rule = after(Scratch::edit_rule, &picture)?;
     let art = after(Scratch::edit_picture, &picture)?;
-    let verified = after(Scratch::edit_rule, &bitstream)?;
+    let proved = after(Scratch::edit_rule, &bitstream)?;
     let unchanged_bitstream = seconds(|| scratch.cargo(&bitstream))?;
 
     // Through Verilator, Cargo must still build the program that writes the Verilog.
@@ -90,7 +90,7 @@ fn measure(scratch: &Scratch, subject: &Subject) -> Result<[f64; 6]> {
         art,
         verilator,
         unchanged_picture,
-        verified,
+        proved,
         unchanged_bitstream,
     ])
 }

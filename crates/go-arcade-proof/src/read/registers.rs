@@ -169,5 +169,6 @@ impl Reader<'_> {
 /// 0.4 relies on that, and leaves `CIN` out of the cell that leads a carry out of its chain.
 fn takes_carry_on_i3(cell: &Cell, module: &Module) -> bool {
     let mut carries = module.cells.values().flat_map(|below| below.port("COUT"));
-    carries.any(|carry| cell.port("I3").contains(carry))
+    let copies_i3 = cell.number("LUT_INIT") == 0xff00 && !cell.flag("DFF_ENABLE");
+    copies_i3 && carries.any(|carry| cell.port("I3").contains(carry))
 }
