@@ -47,8 +47,9 @@ impl Subject {
 }
 
 /// Designs in learners' styles, in `designs/`. The last two are kept out of all tuning.
-const LEARNERS: [&str; 8] = [
-    "cpu", "objects", "tiles", "sprites", "pattern", "divided", "computer", "bricks",
+const LEARNERS: [&str; 10] = [
+    "cpu", "objects", "tiles", "sprites", "pattern", "divided", "computer", "bricks", "snake",
+    "stars",
 ];
 
 /// Ten seconds of play.

@@ -1,5 +1,5 @@
 // Bricks, a bat and a score, in the manner of a first course: each part has its own counters
-// and timers, and the switches are debounced. Kept out of tuning.
+// and timers, and the switches are debounced.
 module debounce(input clk, input raw, output reg steady = 0);
   reg [17:0] count = 0;
   always @(posedge clk)

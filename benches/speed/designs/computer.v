@@ -1,4 +1,4 @@
-// A stack CPU that fills a tile map and moves two sprites, over a bus. Kept out of tuning.
+// A stack CPU that fills a tile map and moves two sprites, over a bus.
 module stack_cpu(input clk, output reg [11:0] address = 0, output reg [15:0] out = 0,
                  output reg write = 0, input [15:0] in);
   localparam PUSH = 'h0000, JUMP = 'h1000, UNLESS = 'h2000, FETCH = 'h3000, STORE = 'h4000,
