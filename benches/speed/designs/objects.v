@@ -1,17 +1,20 @@
 // A road to cross: twelve cars and a player, each compared with the beam.
-module car #(parameter START = 0, ROW = 0, PERIOD = 100000, LEFTWARD = 0) (
-    input clk, input [9:0] x, y, output here
+module timer #(parameter PERIOD = 100000) (input clk, output tick);
+  reg [17:0] count = 0;
+  assign tick = count >= PERIOD;
+  always @(posedge clk) count <= tick ? 0 : count + 1;
+endmodule
+
+module car #(parameter START = 0, ROW = 0, LEFTWARD = 0) (
+    input clk, tick, input [9:0] x, y, output here
 );
   reg [9:0] left = START;
-  reg [18:0] count = 0;
   always @(posedge clk)
-    if (count < PERIOD) count <= count + 1;
-    else begin
-      count <= 0;
+    if (tick) begin
       if (LEFTWARD) left <= left == 0 ? 639 : left - 1;
       else left <= left == 639 ? 0 : left + 1;
     end
-  assign here = x >= left && x < left + 48 && y >= ROW * 32 + 4 && y < ROW * 32 + 28;
+  assign here = x >= left && x < left + 10'd48 && y[9:5] == ROW && y[4:0] >= 4 && y[4:0] < 28;
 endmodule
 
 module top(
@@ -29,14 +32,18 @@ module top(
   assign vsync = !(y >= 490 && y < 492);
 
   wire [11:0] cars;
+  wire [2:0] ticks;
   genvar i;
+  for (i = 0; i < 3; i = i + 1) begin : pace
+    timer #(110000 + i * 70000) timer(clk, ticks[i]);
+  end
   for (i = 0; i < 12; i = i + 1) begin : lane
-    car #(i * 173 % 640, i + 1 + i / 6, 110000 + i % 3 * 70000, i / 6) car(clk, x, y, cars[i]);
+    car #(i * 173 % 640, i + 1 + i / 6, i / 6) car(clk, ticks[i % 3], x, y, cars[i]);
   end
 
   reg [9:0] player_x = 304, player_y = 452;
   reg hit = 0;
-  wire player = x >= player_x && x < player_x + 24 && y >= player_y && y < player_y + 24;
+  wire player = x >= player_x && x < player_x + 10'd24 && y >= player_y && y < player_y + 10'd24;
   always @(posedge clk) begin
     if (player && cars != 0) hit <= 1;
     if (x == 0 && y == 480) begin
@@ -58,6 +65,6 @@ module top(
     else if (cars[1] || cars[4] || cars[7] || cars[10]) {red, green, blue} <= 9'o761;
     else if (cars[2] || cars[5] || cars[8] || cars[11]) {red, green, blue} <= 9'o247;
     else if (y < 32 || y >= 448 || y / 32 == 7) {red, green, blue} <= x % 8 == y % 8 ? 9'o151 : 9'o030;
-    else if (y % 32 == 0 && x % 40 < 20) {red, green, blue} <= 9'o777;
+    else if (y % 32 == 0 && x % 32 < 16) {red, green, blue} <= 9'o777;
     else {red, green, blue} <= 9'o111;
 endmodule

@@ -33,8 +33,8 @@ module top(
   assign led = steps;
 
   wire [9:0] board_x = x - 40, board_y = y - 40;
-  wire [4:0] column = board_x / 20, row = board_y / 20;
-  wire [4:0] across = board_x % 20, down = board_y % 20;
+  wire [4:0] column = board_x / 10'd20, row = board_y / 10'd20;
+  wire [4:0] across = board_x % 10'd20, down = board_y % 10'd20;
   wire on_board = x >= 40 && x < 600 && y >= 40 && y < 440;
 
   reg [1:0] tile = 0;
