@@ -60,6 +60,10 @@ pub struct Memory {
 }
 
 impl Memory {
+    pub fn bytes(&self) -> std::ops::Range<usize> {
+        self.first.offset..self.slot(self.initial.len() as u64).offset
+    }
+
     pub fn slot(&self, address: u64) -> Slot {
         let offset = self.first.offset + address as usize * self.first.bytes;
         Slot {

@@ -25,12 +25,12 @@ impl View<'_> {
     }
 
     /// The same for a kernel's graph, which may have vectors: whether each node is non-zero.
-    pub fn levels(self, cone: &[Node], fed: impl Fn(usize) -> u64) -> Vec<bool> {
+    pub fn levels(self, cone: &[Node], fed: &[u64]) -> Vec<bool> {
         let (mut words, mut all) = (vec![0; self.graph.len()], vec![0; self.graph.len()]);
         for &node in cone {
             let of = |operand: Node| all[operand.index()];
             all[node.index()] = match self.graph.op(node) {
-                Op::Fed(clock, _) => fed(clock.into()).into(),
+                Op::Fed(clock, _) => fed[usize::from(clock)].into(),
                 Op::Lanes(op, a, b) => op.apply(of(a), of(b)),
                 Op::Mux(condition, a, b) | Op::Guard(condition, a, b) => {
                     of(if of(condition) != 0 { a } else { b })
@@ -42,7 +42,7 @@ impl View<'_> {
         all.into_iter().map(|value| value != 0).collect()
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(self, node: Node, values: &[u64]) -> u64 {
         self.graph.op(node).apply(values, |op| match op {
             Op::Register(index) => self.circuit.registers[index as usize].slot.read(self.state),

@@ -129,8 +129,7 @@ impl Circuit {
     /// For each node, whether it comes from the seeds and from nothing but their own loop.
     fn can_feed(&self, seeds: &[usize], core: &Share) -> Vec<bool> {
         let is_seed = |op| matches!(op, Op::Register(index) if seeds.contains(&(index as usize)));
-        let lively = self.graph.downstream(is_seed);
-        let mut reached = lively.clone();
+        let mut reached = self.graph.downstream(is_seed);
         loop {
             let further = self.graph.downstream(|op| match op {
                 Op::Register(index) => {
@@ -155,9 +154,11 @@ impl Circuit {
             Op::Load { memory, .. } => !core.memories[memory as usize],
             _ => false,
         });
+        let is_register = |op| matches!(op, Op::Register(_));
+        let lively = self.graph.downstream(is_register);
         Vec::from_iter(self.graph.nodes().map(|node| {
             // A register is fed once, however many slices of it are used.
-            let is_slice = matches!(self.graph.op(node), Op::Field(whole, _, 2..) if is_seed(self.graph.op(whole)));
+            let is_slice = matches!(self.graph.op(node), Op::Field(whole, _, 2..) if is_register(self.graph.op(whole)));
             lively[node.index()] && !foreign[node.index()] && !is_slice
         }))
     }
@@ -223,7 +224,7 @@ impl Circuit {
                 && b.memories[index]
                 && self.writes.iter().any(|w| w.memory == index)
             {
-                ranges.push(memory.first.offset..memory.slot(memory.initial.len() as u64).offset);
+                ranges.push(memory.bytes());
             }
         }
         ranges

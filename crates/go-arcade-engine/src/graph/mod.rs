@@ -47,6 +47,7 @@ pub enum Binary {
 }
 
 impl Binary {
+    #[inline]
     pub fn apply(self, a: u64, b: u64) -> u64 {
         match self {
             Binary::And => a & b,
@@ -93,7 +94,7 @@ pub enum Op {
 impl Op {
     /// Its value, given those of the earlier nodes. `state` gives that of a register or a load.
     /// It is 0 for an operation on vectors.
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, values: &[u64], state: impl FnOnce(Op) -> u64) -> u64 {
         let of = |operand: Node| values[operand.index()];
         match self {

@@ -244,6 +244,10 @@ impl Graph {
             And | Or if a == b => return Some(a),
             Xor | Subtract | Less if a == b => return Some(Node::ZERO),
             Equal if a == b => return Some(Node::ONE),
+            Equal if self.may(a) | self.may(b) == 1 => {
+                let differ = self.binary(Xor, a, b);
+                return Some(self.not(differ));
+            }
             Xor | Add if self.may(a) & self.may(b) == 0 => return Some(self.binary(Or, a, b)),
             _ => {}
         }

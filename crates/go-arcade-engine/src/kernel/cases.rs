@@ -1,107 +1,98 @@
 //! Splits a pass into cases, on conditions that many of its clocks share.
 //!
-//! In a video circuit those are such as "in blanking" and "no sprite here", and in a CPU they are
-//! its state and its opcode. Each case is the whole pass again, simplified for one set of answers,
-//! so a few branches replace dozens of multiplexers.
+//! In a video circuit those are such as "in blanking" and "the scroll ends in 3", and in a CPU they
+//! are its state and its opcode. Each case is the whole pass again, simplified for one set of
+//! answers, so a few branches replace dozens of multiplexers. A rare case is left to another kernel.
 
 use rustc_hash::FxHashMap;
 
 use super::program::{Program, Statement, order_loads};
-use super::schedule::Schedule;
+use super::schedule::{Schedule, runs_once};
 use crate::graph::{Binary, Graph, Node, Op};
 
 /// How many conditions are tried for each split.
-const CONDITIONS: usize = 12;
+const CONDITIONS: usize = 10;
 /// In a pass of many clocks, the fewest users that a condition must have.
 const FEWEST_USERS: usize = 4;
-/// A split must save this many operations of a mean pass for each one that it adds.
-const WORTH_A_SPLIT: f64 = 0.006;
-const COST_OF_A_TEST: f64 = 3.0;
+const COST_OF_A_TEST: f64 = 2.0;
+/// The odds that a condition which has always had one level will take the other.
+const SURPRISE: f64 = 0.02;
 
-/// Some conditions, with their levels.
-type Answers = Vec<(Node, bool)>;
-
-/// The operations in some code, and how many of them a mean pass runs.
+/// What a split is weighed against, in operations of a mean pass.
 #[derive(Clone, Copy)]
-struct Cost {
-    size: usize,
+pub struct Prices {
+    /// Of each operation in the program, whether it runs or not.
+    pub size: f64,
+    /// Of a pass that no case takes.
+    pub miss: f64,
+}
+
+/// The passes in which some conditions have certain levels.
+#[derive(Clone, Default)]
+struct Case<'a> {
+    answers: Vec<(Node, bool)>,
+    samples: Vec<&'a [bool]>,
+    /// The operations that such a pass runs.
     work: f64,
-}
-
-#[derive(Clone, Copy)]
-struct Split {
-    condition: Node,
-    cases: [Cost; 2],
-    saved: f64,
-    added: usize,
-}
-
-impl Split {
-    fn merit(self) -> f64 {
-        self.saved / self.added as f64
-    }
+    /// What it costs a mean pass, by the `Prices`.
+    cost: f64,
+    is_missed: bool,
 }
 
 struct Splitter<'a> {
     program: &'a Program,
-    /// For each of some typical passes, whether each node is non-zero.
-    samples: &'a [Vec<bool>],
+    prices: Prices,
+    sample_count: f64,
     frequencies: Vec<f64>,
-    /// The program's graph and its odds, with what each trial has added.
+    /// The program's graph, with what each trial has added.
     graph: Graph,
-    odds: FxHashMap<Node, f64>,
     /// The nodes that vary and that the pass needs.
     cone: Vec<Node>,
     conditions: Vec<Node>,
     /// The node of each register whose `Set` may be left out. A copy of them all would undo that.
     presents: FxHashMap<usize, Node>,
+    /// The cases so far, and the odds of their own nodes.
+    count: u16,
+    odds: FxHashMap<Node, f64>,
 }
 
-/// Grows `program` by about `budget` operations at most, and says how many a mean pass is spared.
+/// The program in cases, and the share of passes that none of them takes.
 ///
 /// Each of `samples` tells which nodes are non-zero in a typical pass.
-pub fn split(program: &Program, samples: &[Vec<bool>], mut budget: usize) -> (Program, f64) {
-    let mut splitter = Splitter::new(program, samples);
-    let whole = splitter.cost(&Vec::new());
-    let mut cases = vec![(Vec::new(), splitter.best_split(&Vec::new(), whole))];
-    let mut saved = 0.0;
-    loop {
-        let splits = cases.iter().enumerate();
-        let splits = splits.filter_map(|(index, (_, split))| Some((index, (*split)?)));
-        let affordable = splits.filter(|(_, split)| split.added <= budget);
-        let Some((index, split)) = affordable.max_by(|a, b| a.1.merit().total_cmp(&b.1.merit()))
-        else {
-            break;
-        };
-        budget -= split.added;
-        saved += split.saved;
-        let (answers, _) = cases.swap_remove(index);
-        for (level, cost) in [true, false].into_iter().zip(split.cases) {
-            let answers = [&answers[..], &[(split.condition, level)]].concat();
-            let split = splitter.best_split(&answers, cost);
-            cases.push((answers, split));
+pub fn split(program: &Program, samples: &[Vec<bool>], prices: Prices) -> (Program, f64) {
+    let holds = |levels: &&[bool]| {
+        let mut statements = program.statements.iter();
+        statements.all(|s| !matches!(s, Statement::Require(check) if !levels[check.index()]))
+    };
+    let held = Vec::from_iter(samples.iter().map(Vec::as_slice).filter(holds));
+    let mut splitter = Splitter::new(program, prices, samples.len());
+    let (mut open, mut cases) = (vec![splitter.case(Vec::new(), held)], Vec::new());
+    while let Some(case) = open.pop() {
+        match splitter.best_split(&case) {
+            Some(parts) => open.extend(parts),
+            None => cases.push(case),
         }
     }
 
     splitter.graph = program.graph.clone();
-    splitter.odds = program.odds.clone();
-    let checks = program.statements.iter().filter(|s| is_check(s));
-    let mut statements = Vec::from_iter(checks.cloned());
-    let cases = Vec::from_iter((0..).zip(cases.iter().map(|case| &case.0)));
-    statements.extend(splitter.tree(&cases, 0));
+    let once = program.statements.iter().filter(|s| runs_once(program, s));
+    let mut statements = Vec::from_iter(once.cloned());
+    statements.extend(splitter.tree(&Vec::from_iter(&cases), 0));
     let mut program = Program::new(splitter.graph, program.clocks, statements);
     program.odds = splitter.odds;
-    (program, saved)
+    let taken = cases.iter().filter(|case| !case.is_missed);
+    let taken: usize = taken.map(|case| case.samples.len()).sum();
+    (program, 1.0 - taken as f64 / splitter.sample_count)
 }
 
 impl<'a> Splitter<'a> {
-    fn new(program: &'a Program, samples: &'a [Vec<bool>]) -> Self {
+    fn new(program: &'a Program, prices: Prices, sample_count: usize) -> Self {
         let graph = &program.graph;
         let mut cone = graph.cone(body(program).flat_map(Statement::all_operands));
-        cone.retain(|node| program.varies[node.index()]);
         let after_store = graph.after_stores();
         let mut conditions = cone.clone();
         conditions.retain(|&node| graph.may(node) == 1 && !after_store[node.index()]);
+        cone.retain(|node| program.varies[node.index()]);
         // One clock has so many multiplexers that their own branches save little.
         let frequencies = match program.clocks {
             1 => vec![1.0; graph.len()],
@@ -119,92 +110,31 @@ impl<'a> Splitter<'a> {
                 .filter_map(present)
                 .collect(),
             program,
-            samples,
+            prices,
+            sample_count: sample_count as f64,
             frequencies,
             graph: graph.clone(),
-            odds: FxHashMap::default(),
             cone,
             conditions,
+            count: 0,
+            odds: FxHashMap::default(),
         }
-    }
-
-    /// The share of passes that give these answers.
-    fn share(&self, answers: &Answers) -> f64 {
-        let fits = |levels: &&Vec<bool>| agree(levels, answers);
-        self.samples.iter().filter(fits).count() as f64 / self.samples.len() as f64
-    }
-
-    /// The conditions that decide most in a case.
-    fn open_conditions(&mut self, answers: &Answers) -> Vec<Node> {
-        self.graph = self.program.graph.clone();
-        let new = self.specialise(answers, None);
-        let roots = Vec::from_iter(
-            self.renamed(body(self.program), &new)
-                .iter()
-                .flat_map(Statement::all_operands),
-        );
-        let mut users = vec![0; self.graph.len()];
-        let cone = self.graph.cone(roots.clone()).into_iter();
-        for node in cone
-            .flat_map(|node| self.graph.op(node).operands())
-            .chain(roots)
-        {
-            users[node.index()] += 1;
-        }
-        let fewest = FEWEST_USERS.min(self.program.clocks);
-        let mut ranked = Vec::new();
-        for &node in &self.conditions {
-            let count = std::mem::take(&mut users[new[node.index()].index()]);
-            if count >= fewest && self.graph.value(new[node.index()]).is_none() {
-                // Of many opcodes, the commonest are tried.
-                let share = self.share(&[&answers[..], &[(node, true)]].concat());
-                ranked.push((
-                    node,
-                    count as f64 * if fewest == 1 { share + 0.01 } else { 1.0 },
-                ));
-            }
-        }
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-        ranked
-            .iter()
-            .take(CONDITIONS)
-            .map(|entry| entry.0)
-            .collect()
-    }
-
-    fn best_split(&mut self, answers: &Answers, whole: Cost) -> Option<Split> {
-        let work = self.share(answers) * (whole.work - COST_OF_A_TEST);
-        if work < 4.0 * WORTH_A_SPLIT * whole.size as f64 {
-            return None;
-        }
-        let mut splits = Vec::new();
-        for condition in self.open_conditions(answers) {
-            let mut saved = work;
-            let cases = [true, false].map(|level| {
-                let answers = [&answers[..], &[(condition, level)]].concat();
-                let cost = self.cost(&answers);
-                saved -= self.share(&answers) * cost.work;
-                cost
-            });
-            let added = (cases[0].size + cases[1].size)
-                .saturating_sub(whole.size)
-                .max(1);
-            splits.push(Split {
-                condition,
-                cases,
-                saved,
-                added,
-            });
-        }
-        splits.retain(|split| split.merit() > WORTH_A_SPLIT);
-        splits
-            .into_iter()
-            .max_by(|a, b| a.saved.total_cmp(&b.saved))
     }
 
     /// Takes each node to run as often as the one that it was made from.
-    fn cost(&mut self, answers: &Answers) -> Cost {
-        let new = self.specialise(answers, None);
+    fn case(&mut self, answers: Vec<(Node, bool)>, samples: Vec<&'a [bool]>) -> Case<'a> {
+        let share = samples.len() as f64 / self.sample_count;
+        let mut case = Case {
+            cost: share.max(f64::MIN_POSITIVE) * self.prices.miss,
+            is_missed: true,
+            answers,
+            samples,
+            ..Case::default()
+        };
+        if share == 0.0 && case.cost.is_finite() {
+            return case;
+        }
+        let new = self.specialise(&case.answers, None);
         let statements = self.renamed(body(self.program), &new);
         let mut frequencies = vec![None; self.graph.len()];
         for node in self.cone.iter().rev() {
@@ -217,46 +147,108 @@ impl<'a> Splitter<'a> {
                 && self.graph.value(node).is_none()
         });
         let work = cone.iter().filter_map(|node| frequencies[node.index()]);
-        Cost {
-            size: statements.len() + cone.len(),
-            work: statements.len() as f64 + work.sum::<f64>(),
-        }
+        let tests = case.answers.len() as f64 * COST_OF_A_TEST;
+        case.work = tests + statements.len() as f64 + work.sum::<f64>();
+        let cost = share * case.work + (statements.len() + cone.len()) as f64 * self.prices.size;
+        (case.is_missed, case.cost) = (case.cost < cost, cost.min(case.cost));
+        case
     }
 
-    /// `cases` are numbered, and agree on their first `depth` answers.
-    fn tree(&mut self, cases: &[(u16, &Answers)], depth: usize) -> Vec<Statement> {
-        if let [(number, answers)] = cases {
-            let new = self.specialise(answers, Some(*number).filter(|_| depth > 0));
-            let fits = |levels: &&Vec<bool>| agree(levels, answers);
-            let samples = Vec::from_iter(self.samples.iter().filter(fits));
-            for &node in self
-                .cone
+    /// The conditions that decide most in a case.
+    fn open_conditions(&mut self, case: &Case) -> Vec<Node> {
+        self.graph = self.program.graph.clone();
+        let new = self.specialise(&case.answers, None);
+        let roots = Vec::from_iter(
+            self.renamed(body(self.program), &new)
                 .iter()
-                .filter(|&node| self.program.odds.contains_key(node))
-            {
-                let high = samples.iter().filter(|levels| levels[node.index()]).count();
-                let odds = (high as f64 + 0.5) / (samples.len() + 1) as f64;
-                self.odds.insert(new[node.index()], odds);
-            }
-            return order_loads(&self.graph, self.renamed(body(self.program), &new));
+                .flat_map(Statement::all_operands),
+        );
+        let mut users = vec![0; self.graph.len()];
+        let cone = self.graph.cone(roots.clone()).into_iter();
+        for node in cone
+            .filter(|node| self.program.varies.get(node.index()) != Some(&false))
+            .flat_map(|node| self.graph.op(node).operands())
+            .chain(roots)
+        {
+            users[node.index()] += 1;
         }
+        let mut ranked = Vec::new();
+        for &node in &self.conditions {
+            let now = new[node.index()];
+            let mut count = std::mem::take(&mut users[now.index()]) as f64;
+            if count == 0.0 || self.graph.value(now).is_some() {
+                continue;
+            }
+            // To know a value is to know every comparison with it.
+            let (high, all) = (high(&case.samples, node), case.samples.len() as f64);
+            if let Some((compared, _)) = self.graph.split_constant(Binary::Equal, now) {
+                count = count.max((users[compared.index()] as f64).powi(2)) * high / all;
+            }
+            if count >= FEWEST_USERS as f64 || self.program.clocks == 1 && count > 0.0 {
+                ranked.push((node, count));
+            }
+        }
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        ranked.truncate(CONDITIONS);
+        Vec::from_iter(ranked.into_iter().map(|entry| entry.0))
+    }
+
+    fn best_split(&mut self, whole: &Case<'a>) -> Option<[Case<'a>; 2]> {
+        if whole.samples.is_empty() {
+            return None;
+        }
+        let share = whole.samples.len() as f64 / self.sample_count;
+        let mut best = (whole.cost, None);
+        for condition in self.open_conditions(whole) {
+            let parts = [true, false].map(|level| {
+                let samples = whole.samples.iter().copied();
+                let samples = samples.filter(|levels| levels[condition.index()] == level);
+                let answers = [&whole.answers[..], &[(condition, level)]].concat();
+                self.case(answers, samples.collect())
+            });
+            let mut cost = parts[0].cost + parts[1].cost;
+            if parts.iter().any(|part| part.is_missed) {
+                cost += (share * SURPRISE + 0.5 / self.sample_count) * self.prices.miss;
+            }
+            if cost < best.0 {
+                best = (cost, Some(parts));
+            }
+        }
+        best.1
+    }
+
+    /// `cases` agree on their first `depth` answers.
+    fn tree(&mut self, cases: &[&Case], depth: usize) -> Vec<Statement> {
+        if cases.iter().all(|case| case.is_missed) {
+            return vec![Statement::Require(Node::ZERO)];
+        }
+        self.count += 1;
+        let answers = &cases[0].answers;
+        let new = self.specialise(&answers[..depth], Some(self.count));
+        let samples = Vec::from_iter(cases.iter().flat_map(|case| case.samples.clone()));
+        for &node in self.program.odds.keys() {
+            let odds = (high(&samples, node) + 0.5) / (samples.len() + 1) as f64;
+            self.odds.entry(new[node.index()]).or_insert(odds);
+        }
+        let Some(&(condition, _)) = answers.get(depth) else {
+            return order_loads(&self.graph, self.renamed(body(self.program), &new));
+        };
         let arms = [true, false].map(|level| {
-            let chosen = cases
-                .iter()
-                .filter(|(_, answers)| answers[depth].1 == level);
+            let chosen = cases.iter().filter(|case| case.answers[depth].1 == level);
             self.tree(&Vec::from_iter(chosen.copied()), depth + 1)
         });
-        vec![Statement::If(cases[0].1[depth].0, arms)]
+        Statement::choose(new[condition.index()], arms)
     }
 
     /// What each node becomes for some answers. With a `number`, none that varies is shared with
     /// another case.
-    fn specialise(&mut self, answers: &Answers, number: Option<u16>) -> Vec<Node> {
+    fn specialise(&mut self, answers: &[(Node, bool)], number: Option<u16>) -> Vec<Node> {
         let graph = &mut self.graph;
         let mut new = Vec::from_iter(self.program.graph.nodes());
         let (mut known, mut known_bits) = (FxHashMap::default(), FxHashMap::default());
         for &(condition, level) in answers {
-            known.insert(condition, graph.constant(level.into()));
+            new[condition.index()] = graph.constant(level.into());
+            known.insert(condition, new[condition.index()]);
             if let (Op::Binary(Binary::Equal, a, b), true) = (graph.op(condition), level)
                 && graph.value(b).is_some()
             {
@@ -320,26 +312,24 @@ impl<'a> Splitter<'a> {
                     continue;
                 }
                 Statement::Commit => Statement::Commit,
-                Statement::Require(_) | Statement::Evaluate(_) => {
-                    unreachable!("not part of a body")
-                }
+                Statement::Require(check) if of(check) == Node::ONE => continue,
+                Statement::Require(check) => Statement::Require(of(check)),
+                Statement::Evaluate(_) => unreachable!("not part of a body"),
             });
         }
         result
     }
 }
 
-fn agree(levels: &[bool], answers: &Answers) -> bool {
-    answers
+/// In how many of `samples` a condition is 1.
+fn high(samples: &[&[bool]], condition: Node) -> f64 {
+    samples
         .iter()
-        .all(|(node, level)| levels[node.index()] == *level)
-}
-
-fn is_check(statement: &Statement) -> bool {
-    matches!(statement, Statement::Require(_))
+        .filter(|levels| levels[condition.index()])
+        .count() as f64
 }
 
 fn body(program: &Program) -> impl Iterator<Item = &Statement> {
-    let is_work = |s: &&Statement| !is_check(s) && !matches!(s, Statement::Evaluate(_));
+    let is_work = |s: &&Statement| !runs_once(program, s) && !matches!(s, Statement::Evaluate(_));
     program.statements.iter().filter(is_work)
 }

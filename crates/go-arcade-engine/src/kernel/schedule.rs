@@ -37,6 +37,8 @@ pub struct Schedule {
     pub branches: FxHashMap<Node, usize>,
     /// How often each node is worked out in a mean pass.
     pub frequencies: Vec<f64>,
+    /// The statements that a mean pass runs.
+    statements: f64,
     uses: Vec<Vec<usize>>,
 }
 
@@ -70,8 +72,12 @@ impl Schedule {
 
     /// Roughly the instructions that a mean pass runs.
     pub fn work(&self, program: &Program) -> f64 {
-        let statements = program.statements.iter().filter(|s| !runs_once(program, s));
-        self.frequencies.iter().sum::<f64>() + statements.count() as f64
+        let nodes = program.graph.nodes();
+        let nodes = nodes.filter(|&node| !matches!(program.graph.op(node), Op::Copy(..)));
+        nodes
+            .map(|node| self.frequencies[node.index()])
+            .sum::<f64>()
+            + self.statements
     }
 
     fn with_branches(program: &Program, branches: impl Fn(Node) -> bool) -> Schedule {
@@ -80,6 +86,7 @@ impl Schedule {
             regions: vec![Region::default()],
             branches: FxHashMap::default(),
             frequencies: vec![0.0; graph.len()],
+            statements: 0.0,
             uses: vec![Vec::new(); graph.len()],
         };
         schedule.add_region(ENTRY, 1.0);
@@ -151,6 +158,7 @@ impl Schedule {
     }
 
     fn add_statement(&mut self, program: &Program, statement: &Statement, region: usize) {
+        self.statements += self.regions[region].frequency;
         for node in statement.operands() {
             self.uses[node.index()].push(region);
         }

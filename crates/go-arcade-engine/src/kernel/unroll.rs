@@ -41,6 +41,8 @@ struct Unroller<'a> {
     now: Vec<Node>,
     registers: Vec<Node>,
     versions: Vec<u16>,
+    /// The `x < LAST` by which each counter with a phase wraps, and that phase.
+    wraps: FxHashMap<Node, Assumption>,
     /// Each with its clock.
     checks: Vec<(Node, Assumption, usize)>,
     /// For each clock so far, `now` and the check of each assumed level.
@@ -139,6 +141,7 @@ impl<'a> Unroller<'a> {
             now: vec![Node::ZERO; circuit.graph.len()],
             registers,
             versions: vec![0; circuit.memories.len()],
+            wraps: FxHashMap::default(),
             checks: Vec::new(),
             history: Vec::new(),
         }
@@ -210,6 +213,17 @@ impl<'a> Unroller<'a> {
             let check = graph.with_constant(Binary::Equal, fixed, value);
             self.checks.push((check, assumption, 0));
             self.registers[register] = graph.with_constant(Binary::Or, free, value);
+
+            let (source, counter) = (&self.circuit.graph, &self.circuit.registers[register]);
+            for node in source.cone([counter.next]) {
+                if let Op::Mux(condition, _, restart) = source.op(node)
+                    && let Some((compared, _)) = source.split_constant(Binary::Less, condition)
+                    && compared == counter.node
+                    && source.value(restart).is_some()
+                {
+                    self.wraps.insert(condition, assumption);
+                }
+            }
         }
     }
 
@@ -239,6 +253,15 @@ impl<'a> Unroller<'a> {
                 } => {
                     let (memory, address) = (memory as usize, self.now[address.index()]);
                     graph.load(memory, self.versions[memory], address, source.may(node))
+                }
+                // A count that never passes its last value can only wrap on one clock of a pass.
+                Op::Binary(Binary::Less, count, last) if self.wraps.contains_key(&node) => {
+                    let [count, last] = [count, last].map(|side| self.now[side.index()]);
+                    let is_past = graph.binary(Binary::Less, last, count);
+                    let check = graph.not(is_past);
+                    (self.checks).push((check, self.wraps[&node], self.history.len()));
+                    let is_last = graph.binary(Binary::Equal, count, last);
+                    graph.not(is_last)
                 }
                 op => graph.rebuild(op, |operand| self.now[operand.index()]),
             };

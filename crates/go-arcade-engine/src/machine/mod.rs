@@ -13,13 +13,16 @@ use crate::circuit::Circuit;
 use crate::graph::Node;
 use crate::interpreter::{Interpreter, View};
 use crate::kernel::{Kernel, Plan};
-use crate::tuning::{BLOCK, Path, Tuned, Tuner, Tuning};
+use crate::tuning::{BLOCK, Kernels, Path, Tuner, Tuning};
 use crate::{Direction, Netlist, lower};
 pub use log::Log;
 pub use signals::{Signal, SignalInfo};
 
 /// Block RAM reads zero for 3 microseconds after configuration: this many clocks at 25 MHz.
 const WAKING_CLOCKS: u64 = 75;
+
+/// The most clocks that a core runs ahead, so that what it feeds is still in the nearest cache.
+const LONGEST_LEAD: usize = 2048;
 
 /// How to run a netlist. Pins are named as in [`Netlist::pins`].
 #[derive(Clone, Debug, Default)]
@@ -72,10 +75,10 @@ pub struct Machine {
     state: Vec<u8>,
     clocks: u64,
     warm_boot: Option<WarmBoot>,
-    tuned: Option<Arc<Tuned>>,
+    kernels: Kernels,
     /// For each path, the blocks it has run since its last sample, and how many it may.
-    unsampled: [u64; 2],
-    gaps: [u64; 2],
+    unsampled: [u64; 3],
+    gaps: [u64; 3],
 }
 
 impl Machine {
@@ -116,9 +119,9 @@ impl Machine {
             compiled: Arc::new(compiled),
             clocks: 0,
             warm_boot: None,
-            tuned: None,
-            unsampled: [0; 2],
-            gaps: [0; 2],
+            kernels: Kernels::default(),
+            unsampled: [0; 3],
+            gaps: [1; 3],
         })
     }
 
@@ -187,35 +190,63 @@ impl Machine {
             return compiled.step.run(&mut self.state, &mut trace[..length]);
         }
 
-        let mut done = 0;
-        if let Some(tuned) = &self.tuned {
-            let allowed = self.blocks_before_sample(Path::Block);
-            if allowed == 0 {
-                return self.sample(Path::Block, &mut trace[..BLOCK]);
+        let mut length = trace.len() / BLOCK * BLOCK;
+        if let Some(core) = &self.kernels.core {
+            // Once the core has run ahead no block can be interpreted, so any stands for its path.
+            let is_due = |&path: &Path| self.blocks_before_sample(path) == 0;
+            if let Some(path) = Path::ALL.into_iter().find(is_due) {
+                return self.sample(path, &mut trace[..BLOCK]);
             }
-            let length = (trace.len() / BLOCK).min(allowed) * BLOCK;
-            if let Some(core) = &tuned.core {
-                if self.blocks_before_sample(Path::Step) == 0 {
-                    return self.sample(Path::Step, &mut trace[..BLOCK]);
+            length = length.min(LONGEST_LEAD);
+            core.run_ahead(&mut self.state, &mut trace[..length]);
+        }
+        self.run_blocks(&mut trace[..length])
+    }
+
+    /// Gives each block to the fastest kernel that takes it. Stops early after a sample, which may
+    /// bring other kernels, or at a warm boot.
+    fn run_blocks(&mut self, trace: &mut [u64]) -> usize {
+        // The longer the bold kernel keeps refusing, the more the plain one runs at a time.
+        let (mut done, mut stint) = (0, 1);
+        while done < trace.len() {
+            for path in Path::ALL {
+                let kernel = match self.kernels.of(path) {
+                    None if path != Path::Step => continue,
+                    kernel => kernel.unwrap_or(&self.compiled.step),
+                };
+                let (rest, begun) = (&mut trace[done..], done % BLOCK);
+                let allowed = match self.kernels.core {
+                    None => self.blocks_before_sample(path),
+                    Some(_) => rest.len(),
+                };
+                let blocks = match path {
+                    _ if begun == 0 && allowed == 0 => {
+                        return done + self.sample(path, &mut rest[..BLOCK]);
+                    }
+                    Path::Step => 1,
+                    _ if begun > 0 => continue,
+                    Path::Bold => allowed,
+                    Path::Plain => allowed.min(stint),
+                };
+                let length = rest.len().min(blocks * BLOCK - begun);
+                let clocks = kernel.run(&mut self.state, &mut rest[..length]);
+                self.unsampled[path as usize] += ((begun + clocks) / BLOCK) as u64;
+                done += clocks;
+                if path == Path::Step && clocks < length {
+                    return done;
+                } else if clocks > 0 {
+                    stint = if path == Path::Bold {
+                        1
+                    } else {
+                        (stint * 4).min(trace.len())
+                    };
                 }
-                let failed = core.run(&tuned.kernel, &mut self.state, &mut trace[..length]);
-                self.unsampled[Path::Block as usize] += (length / BLOCK - failed) as u64;
-                self.unsampled[Path::Step as usize] += failed as u64;
-                return length;
-            }
-            done = tuned.kernel.run(&mut self.state, &mut trace[..length]);
-            self.unsampled[Path::Block as usize] += (done / BLOCK) as u64;
-            if done == length {
-                return done;
+                if clocks == length {
+                    break;
+                }
             }
         }
-        // The plan does not hold for this block.
-        let rest = &mut trace[done..][..BLOCK - done % BLOCK];
-        if self.blocks_before_sample(Path::Step) == 0 {
-            return done + self.sample(Path::Step, rest);
-        }
-        self.unsampled[Path::Step as usize] += 1;
-        done + compiled.step.run(&mut self.state, rest)
+        done
     }
 
     fn blocks_before_sample(&self, path: Path) -> usize {
@@ -232,10 +263,10 @@ impl Machine {
         } = &*self.compiled;
         let seen = interpreter.run(circuit, &mut self.state, false, trace);
         let mut tuner = tuner.lock().expect("the tuner does not panic");
-        tuner.record(path, self.unsampled, &seen);
+        tuner.record(path, self.unsampled, &seen, &self.state);
         self.unsampled[path as usize] = 0;
         self.gaps[path as usize] = tuner.gap(path);
-        self.tuned = tuner.tuned();
+        self.kernels.clone_from(tuner.kernels());
         seen.clocks
     }
 

@@ -7,8 +7,8 @@ use crate::circuit::Circuit;
 use crate::graph::Op;
 use crate::kernel::{Assumption, Program};
 
-/// The operations that cases may add to the bold plan, and to the cautious one.
-const SPLITS: [usize; 2] = [12_000, 6_000];
+/// What an operation adds to the page and to the browser's compiling, in operations of a mean pass.
+const PRICE_OF_SIZE: f64 = 0.012;
 
 /// A failure of fewer blocks than this is brief: well under a frame of VGA.
 const BRIEF: f64 = 4096.0;
@@ -19,18 +19,19 @@ impl Tuner {
     /// The bold one takes later play to be like the play so far. The cautious one is for screens
     /// and levels that no sample has seen.
     pub fn programs_ahead(&mut self) -> Vec<Program> {
-        let planner = self.known.planner();
-        if self.known.blocks == [0; 2] {
+        let typical = self.known.profile.typical_passes(&self.known.circuit, 512);
+        let planner = self.known.planner(&typical);
+        if self.known.blocks == [0; 3] {
             return Vec::new();
         }
         let choices = if self.reckless {
             [(); 2].map(|()| planner.reckless(&mut self.random))
         } else {
-            let split = |choice: Option<_>, budget| Some(planner.split(choice?, budget));
-            [
-                split(planner.best(), SPLITS[0]),
-                split(planner.best_of(lasting_candidates(&planner)), SPLITS[1]),
-            ]
+            let cautious = planner.best_of(lasting_candidates(&planner));
+            let work = cautious
+                .as_ref()
+                .map_or(planner.miss_cost, |plan| plan.work);
+            [planner.bold(work, PRICE_OF_SIZE), cautious]
         };
         let choices = choices.into_iter().flatten();
         choices.map(|choice| choice.program).collect()

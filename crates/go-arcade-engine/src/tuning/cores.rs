@@ -1,24 +1,49 @@
 //! Finds a core that never rests, and plans it and the rest of the circuit as two stages.
 
+use std::io::Read;
 use std::ops::Range;
 
-use anyhow::Result;
-
 use super::BLOCK;
-use super::planner::{Choice, Planner};
+use super::planner::{Choice, Planner, step_cost};
 use crate::graph::{Graph, Node, Op};
-use crate::kernel::{Assumption, Kernel, Plan, Statement};
-use crate::stages::Stages;
+use crate::interpreter::Interpreter;
+use crate::kernel::{Assumption, Kernel, Plan, Prices, Statement};
 
 /// A loop of registers is a core if its unrolled clocks each make this many choices.
 const FEWEST_CHOICES: usize = 3;
-/// The operations that a core's cases may add.
-const CASES: usize = 3000;
+/// How many typical clocks a core's cases are chosen from.
+const CLOCKS: usize = 512;
+/// A core has no other kernel to leave a clock to.
+const PRICES: Prices = Prices {
+    size: 0.001,
+    miss: f64::INFINITY,
+};
 
-/// The first stage of a plan.
-pub struct CoreChoice {
-    pub stages: Stages,
-    pub choice: Choice,
+/// What runs a circuit as [`Stages`](crate::stages::Stages), beside the block kernels of the rest.
+pub struct Core {
+    pub seeds: Vec<usize>,
+    kernel: Kernel,
+    /// The mean operations in a clock.
+    pub work: f64,
+    pub rest_step: Kernel,
+    shared: Vec<Range<usize>>,
+    /// It has every node that a plan of the rest is about.
+    pub graph: Graph,
+}
+
+impl Core {
+    /// Leaves in `trace` what the rest is to be fed.
+    pub fn run_ahead(&self, state: &mut [u8], trace: &mut [u64]) {
+        let parts = self.shared.iter().map(|range| &state[range.clone()]);
+        let saved = Vec::from_iter(parts).concat();
+        self.kernel.run(state, trace);
+        let mut saved = &saved[..];
+        for range in &self.shared {
+            saved
+                .read_exact(&mut state[range.clone()])
+                .expect("it was saved");
+        }
+    }
 }
 
 impl Planner<'_> {
@@ -67,82 +92,57 @@ impl Planner<'_> {
         seeds
     }
 
-    /// `plan` chooses the second stage, whose work then includes the core's.
+    /// `plan` chooses the second stage.
     pub fn staged(
         &self,
         seeds: &[usize],
         plan: impl FnOnce(&Planner) -> Option<Choice>,
-    ) -> Option<(CoreChoice, Choice)> {
+    ) -> Option<(Core, Choice)> {
         if seeds.is_empty() {
             return None;
         }
         let stages = self.circuit.stages(seeds)?;
-        let (core_logic, rest_logic) = (stages.core.logic(), stages.rest.logic());
+        let rest_logic = stages.rest.logic();
+        let (interpreter, mut blocks) = (Interpreter::new(&stages.core), self.typical.to_vec());
+        for block in &mut blocks {
+            interpreter.run(
+                &stages.core,
+                &mut block.state.clone(),
+                false,
+                &mut block.fed,
+            );
+        }
+        // A program's loop can be in step with the blocks, so the core is seen at any clock of them.
+        let mut clocks = Vec::from_iter(self.typical.iter().cycle().take(CLOCKS).cloned());
+        let mut random = fastrand::Rng::with_seed(0);
+        for clock in &mut clocks {
+            let trace = &mut [0; BLOCK][random.usize(..BLOCK)..];
+            interpreter.run(&stages.core, &mut clock.state, false, trace);
+        }
         let core = Planner {
             circuit: &stages.core,
-            logic: &core_logic,
+            logic: &interpreter.logic,
+            typical: &clocks,
             ..*self
         };
         let flat = core.weigh(Plan::step(), Plan::flat_step(&stages.core));
-        let size = flat.program.size() as f64;
-        let choice = core.split(Choice { work: size, ..flat }, CASES);
-        let fed = core.typical_trace();
+        let choice = core.split(flat, PRICES);
         let step = Plan::step().program(&stages.rest, &rest_logic).ok()?;
-        let mut rest = plan(&Planner {
+        let rest = plan(&Planner {
             circuit: &stages.rest,
             logic: &rest_logic,
             profile: &self.profile.extended(&stages.core.graph),
-            step_cost: super::step_cost(step.size()),
-            fed: &fed,
+            miss_cost: step_cost(step.size()),
+            typical: &blocks,
         })?;
-        rest.work += choice.work;
-        rest.unsplit_work += choice.work;
-        Some((CoreChoice { stages, choice }, rest))
-    }
-}
-
-impl CoreChoice {
-    pub fn compile(self) -> Result<Core> {
-        let Stages { core, rest, shared } = self.stages;
-        let step = Plan::step().program(&rest, &rest.logic());
-        Ok(Core {
-            kernel: Kernel::compile(&core, &self.choice.program)?,
-            rest_step: Kernel::compile(&rest, &step.expect("a single clock stores last"))?,
-            shared,
-            graph: core.graph,
-        })
-    }
-}
-
-/// What runs a circuit as [`Stages`], beside the block kernel of the rest.
-pub struct Core {
-    kernel: Kernel,
-    rest_step: Kernel,
-    shared: Vec<Range<usize>>,
-    /// It has every node that the plan of the rest is about.
-    pub graph: Graph,
-}
-
-impl Core {
-    /// Runs whole blocks, and says how many of them broke the plan of `rest`.
-    pub fn run(&self, rest: &Kernel, state: &mut [u8], trace: &mut [u64]) -> usize {
-        let saved = Vec::from_iter(
-            self.shared
-                .iter()
-                .map(|range| state[range.clone()].to_vec()),
-        );
-        self.kernel.run(state, trace);
-        for (range, bytes) in self.shared.iter().zip(saved) {
-            state[range.clone()].copy_from_slice(&bytes);
-        }
-        let (mut done, mut failed) = (rest.run(state, trace), 0);
-        while done < trace.len() {
-            done += self
-                .rest_step
-                .run(state, &mut trace[done..][..BLOCK - done % BLOCK]);
-            done += rest.run(state, &mut trace[done..]);
-            failed += 1;
-        }
-        failed
+        let core = Core {
+            seeds: seeds.to_vec(),
+            kernel: Kernel::compile(&stages.core, &choice.program).ok()?,
+            work: choice.work,
+            rest_step: Kernel::compile(&stages.rest, &step).ok()?,
+            shared: stages.shared,
+            graph: stages.core.graph,
+        };
+        Some((core, rest))
     }
 }

@@ -63,14 +63,21 @@ pub fn useful(
         busy[node.index()] = is_busy;
     }
 
-    // A gate that is itself busy must be checked on every clock, which pays only where it keeps
-    // a register still or a memory unwritten: in the logic that is marked `QUIET`.
+    // A gate pays where it keeps a register still or a memory unwritten: in the logic that is marked
+    // `QUIET`. One that is not checked on every clock also pays where it keeps a counter `IN_STEP`.
+    // The others are likely to change with the screen, and are left to a bold kernel's cases.
     const USED: u8 = 1;
     const QUIET: u8 = 2;
+    const IN_STEP: u8 = 4;
     let mut roles = vec![0; graph.len()];
     let mut assumed = vec![false; graph.len()];
     for (register, &still) in circuit.registers.iter().zip(&still) {
         roles[register.next.index()] |= if still { QUIET } else { USED };
+    }
+    for assumption in &assumptions {
+        if let Assumption::Phase { register, .. } = *assumption {
+            roles[circuit.registers[register].next.index()] |= IN_STEP;
+        }
     }
     for node in &circuit.trace {
         roles[node.index()] |= USED;
@@ -88,7 +95,9 @@ pub fn useful(
     }
     for &node in logic.iter().rev() {
         let role = roles[node.index()];
-        let pays = |&(gate, _): &(Node, _)| role & QUIET != 0 || !busy[gate.index()];
+        let pays = |&(gate, _): &(Node, _)| {
+            role & QUIET != 0 || role & IN_STEP != 0 && !busy[gate.index()]
+        };
         if role == 0 {
             continue;
         } else if let Some((gate, passed)) = gates[node.index()].filter(pays) {

@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
+use super::BLOCK;
 use super::gates::useful;
 use super::profile::{Candidates, Profile};
-use super::{BLOCK, LARGEST_SPLIT};
 use crate::circuit::Circuit;
-use crate::graph::{Graph, Node};
+use crate::graph::Node;
 use crate::interpreter::View;
-use crate::kernel::{Assumption, Plan, Program, Schedule, split};
+use crate::kernel::{Assumption, Plan, Prices, Program, Schedule, split};
 
 /// Plans are tried with each of these limits on the share of blocks that one assumption may fail.
 const RISKS: [f64; 4] = [0.0003, 0.003, 0.02, 0.1];
@@ -19,26 +19,47 @@ const WORTH_A_RISK: f64 = 0.9;
 /// A longer program takes too long to compile and overflows the instruction cache.
 const LARGEST_PROGRAM: usize = 16_000;
 
+/// How many typical passes tell which way branches go.
+const FOR_ODDS: usize = 64;
+
+/// A block that a bold kernel leaves costs this many of the plain one's, as both start afresh.
+const MISSED_BLOCK: f64 = 1.3;
+
+/// What a clock of the step kernel costs, with the sampling and planning that it brings.
+pub fn step_cost(step_size: usize) -> f64 {
+    step_size as f64 * 0.8
+}
+
 pub struct Choice {
     pub plan: Plan,
     pub program: Program,
     /// The mean operations in a clock while the plan holds.
     pub work: f64,
-    pub unsplit_work: f64,
     /// What the blocks that break the plan add to a mean clock.
     pub failures: f64,
-    /// What a clock costs when it does not.
-    pub step_cost: f64,
+}
+
+impl Choice {
+    pub fn cost(&self) -> f64 {
+        self.work + self.failures
+    }
 }
 
 pub struct Planner<'a> {
     pub circuit: &'a Circuit,
     pub logic: &'a [Node],
     pub profile: &'a Profile,
-    /// What a clock of the step kernel costs, in operations.
-    pub step_cost: f64,
-    /// Typical words from a core, if the circuit is fed by one.
-    pub fed: &'a [u64],
+    /// What a clock costs when the plan does not hold, in operations.
+    pub miss_cost: f64,
+    pub typical: &'a [Pass],
+}
+
+/// How a pass starts.
+#[derive(Clone)]
+pub struct Pass {
+    pub state: Vec<u8>,
+    /// What a core goes on to trace, if the circuit is fed by one.
+    pub fed: [u64; BLOCK],
 }
 
 impl Planner<'_> {
@@ -49,13 +70,12 @@ impl Planner<'_> {
 
     /// The cheapest plan found that assumes nothing but some of `candidates`.
     pub fn best_of(&self, mut candidates: Candidates) -> Option<Choice> {
-        let cost = |choice: &Choice| choice.work + choice.failures;
         let mut best: Option<Choice> = None;
         let mut tried = None;
         for risk in RISKS {
             let assumptions = self.assumptions(&candidates, risk, BLOCK);
             if let Some(best) = &best {
-                let added = self.profile.risk(&assumptions) * self.step_cost - best.failures;
+                let added = self.profile.risk(&assumptions) * self.miss_cost - best.failures;
                 if added > best.work / 3.0 {
                     break;
                 } else if tried.as_ref() == Some(&assumptions) {
@@ -80,7 +100,7 @@ impl Planner<'_> {
                 .or_else(|| self.plan(&mut candidates, risk, 1, false))?;
             if best
                 .as_ref()
-                .is_none_or(|best| cost(&choice) < cost(best) * WORTH_A_RISK)
+                .is_none_or(|best| choice.cost() < best.cost() * WORTH_A_RISK)
             {
                 best = Some(choice);
             }
@@ -112,56 +132,62 @@ impl Planner<'_> {
         let clocks = [1, 2, BLOCK, BLOCK][random.usize(..4)];
         let vectors = clocks == BLOCK && random.u8(..4) != 0;
         let choice = self.plan(&mut candidates, random.f64().powi(3), clocks, vectors)?;
-        Some(self.split(choice, random.usize(..LARGEST_SPLIT / 4)))
+        let prices = Prices {
+            size: random.f64() / 8.0,
+            miss: choice.work * clocks as f64 * (1.0 + random.f64()),
+        };
+        Some(if random.bool() {
+            self.split(choice, prices)
+        } else {
+            choice
+        })
     }
 
-    /// Splits a program into cases, adding about `budget` operations at most.
-    pub fn split(&self, choice: Choice, budget: usize) -> Choice {
-        let samples = self.typical_levels(&choice.program);
-        let (program, saved) = split(&choice.program, &samples, budget);
+    /// The cheapest plan found, in cases, for a kernel that leaves its failures to a plain one.
+    pub fn bold(&self, plain_work: f64, price_of_size: f64) -> Option<Choice> {
+        let planner = Planner {
+            miss_cost: plain_work * MISSED_BLOCK,
+            ..*self
+        };
+        let choice = planner.best()?;
+        let prices = Prices {
+            size: price_of_size,
+            miss: planner.miss_cost * choice.plan.clocks as f64,
+        };
+        Some(planner.split(choice, prices))
+    }
+
+    pub fn split(&self, choice: Choice, prices: Prices) -> Choice {
+        let samples = self.typical_levels(&choice.program, usize::MAX);
+        let (program, missed) = split(&choice.program, &samples, prices);
         Choice {
-            work: choice.work - saved / program.clocks as f64,
+            work: Schedule::new(&program).work(&program) / program.clocks as f64,
+            failures: missed * self.miss_cost,
             program,
-            ..choice
+            plan: choice.plan,
         }
     }
 
-    /// Looks at the state in which each of some typical passes starts.
-    fn typical<T>(&self, graph: &Graph, mut look: impl FnMut(View) -> T) -> Vec<T> {
-        let circuit = self.circuit;
-        // Samples hold no memories, so those at power-on stand in. Only speed depends on it.
-        let mut state = circuit.power_on_state();
-        Vec::from_iter(self.profile.typical_registers().map(|values| {
-            for (register, value) in circuit.registers.iter().zip(values) {
-                register.slot.write(&mut state, value);
-            }
-            look(View {
-                circuit,
-                graph,
-                state: &state,
+    /// For each of some typical passes, whether each node is non-zero.
+    fn typical_levels(&self, program: &Program, most: usize) -> Vec<Vec<bool>> {
+        let nodes = program.cone();
+        let passes = self
+            .typical
+            .iter()
+            .step_by((self.typical.len() / most).max(1));
+        Vec::from_iter(passes.map(|pass| {
+            let view = View {
+                circuit: self.circuit,
+                graph: &program.graph,
+                state: &pass.state,
                 waking: false,
-            })
+            };
+            view.levels(&nodes, &pass.fed)
         }))
     }
 
-    /// For each of some typical passes, whether each node is non-zero.
-    fn typical_levels(&self, program: &Program) -> Vec<Vec<bool>> {
-        let (nodes, mut passes) = (program.cone(), 0);
-        self.typical(&program.graph, |view| {
-            passes += 1;
-            view.levels(&nodes, |clock| self.fed[(passes + clock) % self.fed.len()])
-        })
-    }
-
-    pub fn typical_trace(&self) -> Vec<u64> {
-        self.typical(&self.circuit.graph, |view| {
-            let (values, terms) = (view.evaluate(self.logic), self.circuit.trace.iter());
-            terms.fold(0, |word, term| word | values[term.index()])
-        })
-    }
-
     pub fn weigh(&self, plan: Plan, mut program: Program) -> Choice {
-        let samples = self.typical_levels(&program);
+        let samples = self.typical_levels(&program, FOR_ODDS);
         for node in program
             .cone()
             .into_iter()
@@ -174,12 +200,10 @@ impl Planner<'_> {
         }
         let work = Schedule::new(&program).work(&program) / plan.clocks as f64;
         Choice {
-            failures: self.profile.risk(&plan.assumptions) * self.step_cost,
+            failures: self.profile.risk(&plan.assumptions) * self.miss_cost,
             plan,
             program,
             work,
-            unsplit_work: work,
-            step_cost: self.step_cost,
         }
     }
 

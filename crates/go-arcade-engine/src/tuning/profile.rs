@@ -1,11 +1,19 @@
 //! Sampled blocks, and how often each possible assumption would have been wrong.
 
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::BLOCK;
+use super::planner::Pass;
 use crate::circuit::Circuit;
 use crate::graph::{Binary, Graph, Node, Op};
 use crate::interpreter::Observation;
 use crate::kernel::Assumption;
+
+/// A sample leaves out larger memories. Only speed depends on it.
+const LARGEST_MEMORY: usize = 4096;
 
 /// One block of clocks.
 struct Sample {
@@ -15,9 +23,19 @@ struct Sample {
     levels: Vec<u8>,
     /// Each register's first value, and its bits that changed.
     registers: Vec<(u64, u64)>,
+    /// The `moving_parts` of the state that it left.
+    state: Arc<[u8]>,
+}
+
+fn moving_parts(circuit: &Circuit) -> impl Iterator<Item = Range<usize>> {
+    let written = BTreeSet::from_iter(circuit.writes.iter().map(|write| write.memory));
+    let memories = written.into_iter().map(|m| circuit.memories[m].bytes());
+    let memories = memories.filter(|bytes| bytes.len() <= LARGEST_MEMORY);
+    std::iter::once(0..circuit.register_bytes).chain(memories)
 }
 
 impl Sample {
+    #[inline]
     fn breaks(&self, assumption: Assumption) -> bool {
         match assumption {
             Assumption::Level(node, level) => {
@@ -42,7 +60,7 @@ pub struct Profile {
 pub type Candidates = Vec<(Assumption, f64)>;
 
 impl Profile {
-    pub fn add(&mut self, circuit: &Circuit, seen: &Observation, weight: f64) {
+    pub fn add(&mut self, circuit: &Circuit, seen: &Observation, state: &[u8], weight: f64) {
         let of = |node: Node| (seen.first[node.index()], seen.toggled[node.index()]);
         let levels =
             |(&first, &toggled): (&u64, &u64)| if toggled == 0 { 1 << (first & 1) } else { 3 };
@@ -50,6 +68,9 @@ impl Profile {
             weight,
             levels: seen.first.iter().zip(&seen.toggled).map(levels).collect(),
             registers: circuit.registers.iter().map(|r| of(r.node)).collect(),
+            state: Vec::from_iter(moving_parts(circuit).map(|part| &state[part]))
+                .concat()
+                .into(),
         }));
     }
 
@@ -72,6 +93,7 @@ impl Profile {
             Arc::new(Sample {
                 levels,
                 registers: sample.registers.clone(),
+                state: sample.state.clone(),
                 ..**sample
             })
         };
@@ -99,17 +121,24 @@ impl Profile {
         longest
     }
 
-    /// The registers at the start of some blocks, each block standing for an equal share of the run.
-    pub fn typical_registers(&self) -> impl Iterator<Item = impl Iterator<Item = u64>> {
-        const COUNT: f64 = 128.0;
+    /// Some blocks, each standing for an equal share of the run.
+    pub fn typical_passes(&self, circuit: &Circuit, count: u16) -> Vec<Pass> {
         let whole: f64 = self.samples.iter().map(|sample| sample.weight).sum();
-        let mut position = 0.0_f64;
-        self.samples.iter().flat_map(move |sample| {
-            let before = position;
-            position += sample.weight * COUNT / whole;
-            let values = sample.registers.iter().map(|register| register.0);
-            std::iter::repeat_n(values, position as usize - before as usize)
-        })
+        let (mut state, mut passes, mut position) = (circuit.power_on_state(), Vec::new(), 0.0);
+        for sample in &self.samples {
+            position += sample.weight * f64::from(count) / whole;
+            while passes.len() < position as usize {
+                let mut saved = &sample.state[..];
+                for part in moving_parts(circuit) {
+                    saved.read_exact(&mut state[part]).expect("it was saved");
+                }
+                passes.push(Pass {
+                    state: state.clone(),
+                    fed: [0; BLOCK],
+                });
+            }
+        }
+        passes
     }
 
     fn share(&self, counts: impl Fn(&Sample) -> bool) -> f64 {
@@ -170,12 +199,18 @@ impl Profile {
     /// The bits that keep changing, yet start each block alike.
     pub fn phase(&self, register: usize, bits: u64) -> Option<Assumption> {
         let (mut mask, mut value) = (0, 0);
-        for bit in (0..bits.count_ones()).map(|place| 1 << place) {
-            let busy = self.share(|sample| sample.registers[register].1 & bit != 0);
-            let high = self.share(|sample| sample.registers[register].0 & bit != 0);
-            if busy > 0.5 && high.min(1.0 - high) < 0.01 {
-                mask |= bit;
-                value |= if high > 0.5 { bit } else { 0 };
+        let seen = self.samples.iter();
+        let seen = Vec::from_iter(seen.map(|sample| (sample.weight, sample.registers[register])));
+        let whole: f64 = seen.iter().map(|sample| sample.0).sum();
+        for place in 0..bits.count_ones() {
+            let (mut high, mut busy) = (0.0, 0.0);
+            for (weight, (first, toggled)) in &seen {
+                high += weight * f64::from((first >> place) as u8 & 1);
+                busy += weight * f64::from((toggled >> place) as u8 & 1);
+            }
+            if busy > whole / 2.0 && high.min(whole - high) < whole / 100.0 {
+                mask |= 1 << place;
+                value |= u64::from(high > whole / 2.0) << place;
             }
         }
         (mask != 0).then_some(Assumption::Phase {
