@@ -29,18 +29,19 @@
 //! 4. Now and then an interpreter runs a block of 32 clocks in its place and notes what changed.
 //!    From those samples the tuner makes a **plan** of what nearly always holds: this enable is off,
 //!    that register is still, the low bits of that counter start each block at 5 (`tuning`).
-//! 5. The **block kernel** is 32 clocks unrolled and simplified under the plan. Rules that run once
+//! 5. The **plain kernel** is 32 clocks unrolled and simplified under the plan. Rules that run once
 //!    a frame fold away, pipelines become wires, and logic on still registers leaves the loop.
 //!    A timer is checked once for the whole block, and logic that follows the beam is worked out for
 //!    eight clocks at once, in 128-bit vectors (`kernel::vectors`).
-//! 6. In a long run that kernel is split into **cases** on the conditions that its clocks share,
-//!    such as blanking, and each case is simplified again.
+//! 6. In a longer run a **bold kernel** goes in front of that. It assumes more, and is split into
+//!    **cases** on what its clocks share, such as blanking or the low bits of a scroll. Each case is
+//!    simplified again, and the rare ones are left out (`kernel::cases`).
 //! 7. A CPU that never rests runs ahead as a **core** of its own, split into cases on its state and
-//!    opcode, and feeds the block kernel of the rest (`stages`).
+//!    opcode, and feeds the kernels of the rest (`stages`).
 //!
-//! The block kernel checks the plan before it changes anything, and hands a block that breaks it
-//! to the step kernel. So a wrong plan costs time, never correctness. When such blocks add up, as
-//! when a game starts or a tune plays, the tuner plans again, on a thread of its own.
+//! A kernel checks its plan before it changes anything, and hands a block that breaks it to the
+//! next: bold, plain, step. So a wrong plan costs time, never correctness. When such blocks add up,
+//! as when a game starts or a tune plays, the tuner plans again, on a thread of its own.
 
 #![warn(missing_docs)]
 

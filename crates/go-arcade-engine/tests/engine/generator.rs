@@ -10,6 +10,24 @@ use fastrand::Rng;
 
 pub const INPUTS: usize = 8;
 
+/// The cells that the designs use, for a simulator that has none.
+pub const CELLS: &str = "
+    module SB_LUT4 #(parameter [15:0] LUT_INIT = 0) (output O, input I0, I1, I2, I3);
+      assign O = LUT_INIT[{I3, I2, I1, I0}];
+    endmodule
+    module SB_CARRY(output CO, input I0, I1, CI);
+      assign CO = I0 & I1 | CI & (I0 | I1);
+    endmodule
+    module SB_DFFE(output reg Q = 0, input C, E, D);
+      always @(posedge C) if (E) Q <= D;
+    endmodule";
+
+const TURN: &str = "`ifndef __ICARUS__
+    module turn(input logic [4:0] given [0:3], input [1:0] by, output logic [4:0] taken [3:0]);
+      always_comb for (int n = 0; n < 4; n++) taken[n] = given[2'(n + by)];
+    endmodule
+    `endif";
+
 struct Generator {
     random: Rng,
     /// What an expression may use, with widths.
@@ -44,12 +62,13 @@ impl Generator {
 
     fn module(&mut self, many_clocks: bool) {
         let (last, first) = (self.pick(&[63, 95, 100, 255]), self.random.u8(..32));
+        let wraps = self.pick(&["==", ">="]);
         self.line(format!(
             "module top(input clk, input [7:0] in, output reg [63:0] out);
              reg [7:0] x = {first}; reg [4:0] y = 0; reg started = 0, pulse = 0;
              integer i;
              always @(posedge clk) begin
-               x <= x == {last} ? 0 : x + 1;
+               x <= x {wraps} {last} ? 0 : x + 1;
                if (x == {last}) y <= y + 1;
                started <= 1;
                pulse <= x == 9 && y[1];
@@ -85,6 +104,13 @@ impl Generator {
             self.signals.push((format!("{memory}_word"), 70));
         }
         self.front_end_features();
+        if self.random.bool() {
+            self.cell_arrays();
+        }
+        let has_array_ports = self.random.u8(..3) == 0;
+        if has_array_ports {
+            self.unpacked_arrays();
+        }
         if many_clocks {
             self.latches_and_loops();
         }
@@ -104,6 +130,9 @@ impl Generator {
             self.line("end".into());
         }
         self.output();
+        if has_array_ports {
+            self.line(TURN.into());
+        }
     }
 
     /// What Yosys reads wrongly or not at all without help.
@@ -159,6 +188,52 @@ impl Generator {
         }
     }
 
+    /// Each input is shared by all the cells, or has a bit for each.
+    fn cell_arrays(&mut self) {
+        let (count, table) = (self.random.usize(2..8), self.random.u16(..));
+        let [a, b, c, d, e, f, g, enable] = [(); 8].map(|()| {
+            let width = self.pick(&[1, count, count]);
+            self.slice(width)
+        });
+        let (last, first) = (count - 1, self.pick(&[0, 3]));
+        let range = match self.random.bool() {
+            true => format!("[{}:{first}]", first + last),
+            false => format!("[{first}:{}]", first + last),
+        };
+        self.line(format!(
+            "wire [{last}:0] looked_up, carried, stored;
+             SB_LUT4 #(.LUT_INIT(16'd{table})) luts {range} (.O(looked_up), .I0({a}), .I1({b}), .I2({c}), .I3({d}));
+             SB_CARRY carries {range} (.CO(carried), .I0({e}), .I1({f}), .CI({g}));
+             SB_DFFE flops {range} (.Q(stored), .C(clk), .E({enable}), .D(looked_up ^ carried));"
+        ));
+        let names = ["looked_up", "carried", "stored"];
+        self.signals.extend(names.map(|name| (name.into(), count)));
+    }
+
+    /// Icarus 11 reads neither an array constant nor an array port, so it gets plain vectors.
+    /// An array's elements are matched from the left, whichever way its range runs.
+    fn unpacked_arrays(&mut self) {
+        let [a, b, c, d] = [(); 4].map(|()| format!("5'd{}", self.random.u8(..32)));
+        let (range, place) = self.pick(&[("0:3", "3 - "), ("3:0", "")]);
+        let [word, by, which] = [5, 2, 2].map(|width| self.slice(width));
+        self.line(format!(
+            "wire [1:0] by = {by}, which = {which};
+             `ifdef __ICARUS__
+               wire [19:0] rows = {{{a}, {b}, {c}, {d}}};
+               wire [19:0] given = {{5'd7, rows[({place}by) * 5 +: 5], x[4:0], {word}}};
+               wire [1:0] source = 3 - which + by;
+               wire [4:0] row = rows[({place}which) * 5 +: 5], moved_row = given[source * 5 +: 5];
+             `else
+               localparam logic [4:0] ROWS [{range}] = '{{{a}, {b}, {c}, {d}}};
+               wire [4:0] given [0:3], taken [0:3];
+               assign given = '{{{word}, x[4:0], ROWS[by], 5'd7}};
+               turn turn(.given, .by, .taken);
+               wire [4:0] row = ROWS[which], moved_row = taken[which];
+             `endif"
+        ));
+        (self.signals).extend([("row".into(), 5), ("moved_row".into(), 5)]);
+    }
+
     fn derived_clocks(&mut self) {
         let (bit, decoded) = (self.random.u8(..6), self.random.u8(..60));
         let (last, full) = (self.random.u8(..5), self.random.u8(2..8));
@@ -198,15 +273,17 @@ impl Generator {
     }
 
     /// Their controls come straight from registers, so that no simulator sees a glitch on them.
+    /// A loop and a derived clock that move on one edge are a race, so a register passes it on.
     fn latches_and_loops(&mut self) {
         let open = self.pick(&["half", "!slow", "in[4]", "x[3]", "ripple[2]"]);
         let (data, bit) = (self.slice(5), self.random.u8(2..7));
         self.line(format!(
             "reg [4:0] held;
              always @* #0 if ({open} || !started) held = started ? {data} : 0;
-             wire set = x[1:0] == 1 && x[{bit}], clear = !started || x[2:0] == 7 && in[0];
-             wire [0:0] flag, no_flag;
-             assign flag = !(clear || no_flag), no_flag = !(set && started || flag);"
+             wire set = x[1:0] == 1 && x[{bit}] && y != 0, clear = !started || x[2:0] == 7 && in[0];
+             wire is_set, is_clear; reg [0:0] flag = 0;
+             assign is_set = !(clear || is_clear), is_clear = !(set || is_set);
+             always @(posedge clk) flag <= is_set;"
         ));
         (self.signals).extend([("held".into(), 5), ("flag".into(), 1)]);
     }
@@ -250,7 +327,8 @@ impl Generator {
         let line = match self.random.u8(..6) {
             0 => format!(
                 "always @({edge} or posedge {reset})
-                   #0 if ({reset}) {name} <= {value}; else if (started) {body}"
+                   `ifdef __ICARUS__ #0 `endif
+                   if ({reset}) {name} <= {value}; else if (started) {body}"
             ),
             1 | 2 => format!("always @(posedge clk) {body}"),
             _ => format!("always @({edge}) #0 if (started) {body}"),

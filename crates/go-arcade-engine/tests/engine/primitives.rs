@@ -68,10 +68,10 @@ fn block_ram_of_each_shape_agrees_with_its_verilog() {
 #[test]
 #[ignore = "needs yosys; run by make crosscheck"]
 fn random_designs_agree_with_their_synthesised_netlists() {
-    // Wide products and quotients take minutes to synthesise. Yosys alone has no resistors, and
-    // cannot share an `integer` between `initial` and `always`.
+    // Wide products and quotients take minutes to synthesise. Yosys alone has no resistors or array
+    // ports, and cannot share an `integer` between `initial` and `always`.
     let quick = |(_, verilog): &(u64, String)| {
-        [" / ", " % ", "[129:0]", "] bus;", "turned[i]"]
+        [" / ", " % ", "[129:0]", "] bus;", "turned[i]", "ROWS"]
             .iter()
             .all(|slow| !verilog.contains(slow))
     };

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use go_arcade_engine::{Machine, Netlist, Options, Tuning};
 
-use crate::generator::{INPUTS, design};
+use crate::generator::{CELLS, INPUTS, design};
 use crate::{netlist, options, run, set};
 
 /// Input levels, each with the clocks for which it lasts.
@@ -45,7 +45,7 @@ fn icarus(verilog: &str, seed: u64) -> Vec<u64> {
              end
            endtask
            initial begin {steps} end
-         endmodule\n{verilog}"
+         endmodule\n{CELLS}\n{verilog}"
     );
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("bench.v"), bench).unwrap();
