@@ -182,7 +182,8 @@ impl<'a> Splitter<'a> {
             // To know a value is to know every comparison with it.
             let (high, all) = (high(&case.samples, node), case.samples.len() as f64);
             if let Some((compared, _)) = self.graph.split_constant(Binary::Equal, now) {
-                count = count.max((users[compared.index()] as f64).powi(2)) * high / all;
+                let known = count.max((users[compared.index()] as f64).powi(2));
+                count = known * high / all + count * f64::from(self.program.clocks == 1);
             }
             if count >= FEWEST_USERS as f64 || self.program.clocks == 1 && count > 0.0 {
                 ranked.push((node, count));

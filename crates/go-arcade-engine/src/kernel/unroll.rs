@@ -90,13 +90,15 @@ impl Plan {
             }
         }
 
+        while unroller.fix_constants(logic, &levels, &still) {}
+
         let mut body = Vec::new();
         for clock in 0..self.clocks {
             unroller.settle(logic, &levels);
             body.push(Statement::Trace(clock, unroller.trace()));
             unroller.clock_registers(&still);
             if clock + 1 == self.clocks {
-                body.extend(unroller.updates(&start, by_enable));
+                body.extend(unroller.updates(&start, &still, by_enable));
             }
             body.extend(unroller.stores());
         }
@@ -227,6 +229,23 @@ impl<'a> Unroller<'a> {
         }
     }
 
+    /// A still register that is given a constant must hold it already. Says whether there were any.
+    fn fix_constants(&mut self, logic: &[Node], levels: &[Option<bool>], still: &[bool]) -> bool {
+        self.settle(logic, levels);
+        self.history.clear();
+        let checks = self.checks.len();
+        for index in (0..still.len()).filter(|&index| still[index]) {
+            let next = self.now[self.circuit.registers[index].next.index()];
+            let present = &mut self.registers[index];
+            if self.graph.value(next).is_some() && self.graph.value(*present).is_none() {
+                let check = self.graph.binary(Binary::Equal, *present, next);
+                self.checks.push((check, Assumption::Still(index), 0));
+                *present = next;
+            }
+        }
+        self.checks.len() > checks
+    }
+
     fn settle(&mut self, logic: &[Node], levels: &[Option<bool>]) {
         let (source, graph) = (&self.circuit.graph, &mut self.graph);
         let mut checks = self
@@ -349,9 +368,9 @@ impl<'a> Unroller<'a> {
         }
     }
 
-    fn updates(&mut self, start: &[Node], by_enable: bool) -> Vec<Statement> {
+    fn updates(&mut self, start: &[Node], still: &[bool], by_enable: bool) -> Vec<Statement> {
         let updates = (0..start.len()).map(|index| (index, start[index], self.registers[index]));
-        let updates = updates.filter(|(_, present, next)| present != next);
+        let updates = updates.filter(|&(index, present, next)| present != next && !still[index]);
         if by_enable {
             program::under_enables(&mut self.graph, updates.collect(), false)
         } else {

@@ -1,7 +1,7 @@
 //! Plans for a run that will have no tuner, such as one in a browser.
 
 use super::Tuner;
-use super::planner::Planner;
+use super::planner::{Planner, WORTH_A_RISK};
 use super::profile::Candidates;
 use crate::circuit::Circuit;
 use crate::graph::Op;
@@ -19,7 +19,7 @@ impl Tuner {
     /// The bold one takes later play to be like the play so far. The cautious one is for screens
     /// and levels that no sample has seen.
     pub fn programs_ahead(&mut self) -> Vec<Program> {
-        let typical = self.known.profile.typical_passes(&self.known.circuit, 512);
+        let typical = self.known.profile.typical_passes(512);
         let planner = self.known.planner(&typical);
         if self.known.blocks == [0; 3] {
             return Vec::new();
@@ -27,7 +27,7 @@ impl Tuner {
         let choices = if self.reckless {
             [(); 2].map(|()| planner.reckless(&mut self.random))
         } else {
-            let cautious = planner.best_of(lasting_candidates(&planner));
+            let cautious = planner.best_of(lasting_candidates(&planner), WORTH_A_RISK);
             let work = cautious
                 .as_ref()
                 .map_or(planner.miss_cost, |plan| plan.work);

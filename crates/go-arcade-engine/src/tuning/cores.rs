@@ -1,18 +1,17 @@
 //! Finds a core that never rests, and plans it and the rest of the circuit as two stages.
 
-use std::io::Read;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::BLOCK;
-use super::planner::{Choice, Planner, step_cost};
+use super::excerpt::Excerpt;
+use super::planner::{Choice, Pass, Planner, step_cost};
 use crate::graph::{Graph, Node, Op};
 use crate::interpreter::Interpreter;
 use crate::kernel::{Assumption, Kernel, Plan, Prices, Statement};
 
 /// A loop of registers is a core if its unrolled clocks each make this many choices.
 const FEWEST_CHOICES: usize = 3;
-/// How many typical clocks a core's cases are chosen from.
-const CLOCKS: usize = 512;
 /// A core has no other kernel to leave a clock to.
 const PRICES: Prices = Prices {
     size: 0.001,
@@ -26,7 +25,7 @@ pub struct Core {
     /// The mean operations in a clock.
     pub work: f64,
     pub rest_step: Kernel,
-    shared: Vec<Range<usize>>,
+    shared: Arc<[Range<usize>]>,
     /// It has every node that a plan of the rest is about.
     pub graph: Graph,
 }
@@ -34,15 +33,9 @@ pub struct Core {
 impl Core {
     /// Leaves in `trace` what the rest is to be fed.
     pub fn run_ahead(&self, state: &mut [u8], trace: &mut [u64]) {
-        let parts = self.shared.iter().map(|range| &state[range.clone()]);
-        let saved = Vec::from_iter(parts).concat();
+        let saved = Excerpt::new(self.shared.clone(), state);
         self.kernel.run(state, trace);
-        let mut saved = &saved[..];
-        for range in &self.shared {
-            saved
-                .read_exact(&mut state[range.clone()])
-                .expect("it was saved");
-        }
+        saved.put_into(state);
     }
 }
 
@@ -103,21 +96,19 @@ impl Planner<'_> {
         }
         let stages = self.circuit.stages(seeds)?;
         let rest_logic = stages.rest.logic();
-        let (interpreter, mut blocks) = (Interpreter::new(&stages.core), self.typical.to_vec());
-        for block in &mut blocks {
-            interpreter.run(
-                &stages.core,
-                &mut block.state.clone(),
-                false,
-                &mut block.fed,
-            );
-        }
-        // A program's loop can be in step with the blocks, so the core is seen at any clock of them.
-        let mut clocks = Vec::from_iter(self.typical.iter().cycle().take(CLOCKS).cloned());
-        let mut random = fastrand::Rng::with_seed(0);
-        for clock in &mut clocks {
-            let trace = &mut [0; BLOCK][random.usize(..BLOCK)..];
-            interpreter.run(&stages.core, &mut clock.state, false, trace);
+        // A program's loop can be in step with the blocks, so the core is seen at other clocks too.
+        let (interpreter, mut state) =
+            (Interpreter::new(&stages.core), stages.core.power_on_state());
+        let (mut blocks, mut clocks) = (self.typical.to_vec(), Vec::new());
+        for (number, block) in blocks.iter_mut().enumerate() {
+            block.state.put_into(&mut state);
+            for words in block.fed.chunks_mut(5 + number % 7) {
+                interpreter.run(&stages.core, &mut state, false, words);
+                clocks.push(Pass {
+                    state: block.state.of(&state),
+                    fed: [0; BLOCK],
+                });
+            }
         }
         let core = Planner {
             circuit: &stages.core,
@@ -140,7 +131,7 @@ impl Planner<'_> {
             kernel: Kernel::compile(&stages.core, &choice.program).ok()?,
             work: choice.work,
             rest_step: Kernel::compile(&stages.rest, &step).ok()?,
-            shared: stages.shared,
+            shared: stages.shared.into(),
             graph: stages.core.graph,
         };
         Some((core, rest))

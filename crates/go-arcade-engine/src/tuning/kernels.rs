@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Path;
 use super::cores::Core;
-use super::planner::{Choice, Pass, Planner, step_cost};
+use super::planner::{Choice, MISSED_BLOCK, Pass, Planner, step_cost};
 use super::profile::Profile;
+use super::{BLOCK, Path};
 use crate::circuit::Circuit;
 use crate::graph::Node;
 use crate::kernel::{Assumption, Kernel};
@@ -62,6 +62,13 @@ pub struct Knowledge {
 }
 
 impl Knowledge {
+    pub fn aged(&self) -> Knowledge {
+        Knowledge {
+            profile: self.profile.aged(),
+            ..self.clone()
+        }
+    }
+
     pub fn planner<'a>(&'a self, typical: &'a [Pass]) -> Planner<'a> {
         Planner {
             circuit: &self.circuit,
@@ -89,7 +96,7 @@ impl Knowledge {
     }
 
     fn with_new_plain(&self, reckless: Option<fastrand::Rng>) -> Option<Kernels> {
-        let typical = self.profile.typical_passes(&self.circuit, 64);
+        let typical = self.profile.typical_passes(64);
         let planner = self.planner(&typical);
         let (core, choice) = match reckless {
             None => self.better_plain(&planner)?,
@@ -134,15 +141,32 @@ impl Knowledge {
         (cost < present * WORTH_COMPILING).then_some((core, best))
     }
 
+    /// What a clock of some passes now costs.
+    fn present_cost(&self, passes: &[Pass], plain: &Tuned) -> f64 {
+        let Some(bold) = &self.kernels.bold else {
+            return plain.work;
+        };
+        let mut state = self.circuit.power_on_state();
+        let costs = passes.iter().map(|pass| {
+            pass.state.put_into(&mut state);
+            match bold.kernel.run(&mut state, &mut pass.fed.clone()) {
+                BLOCK => bold.work,
+                _ => plain.work * MISSED_BLOCK,
+            }
+        });
+        costs.sum::<f64>() / passes.len() as f64
+    }
+
     fn with_new_bold(&self, mut reckless: Option<fastrand::Rng>) -> Option<Kernels> {
         let plain = self.kernels.plain.as_ref()?;
-        let typical = self.profile.typical_passes(&self.circuit, 256);
+        let typical = self.profile.typical_passes(256);
         let life = (self.blocks.iter().sum::<u64>() as f64).clamp(LIFE[0], LIFE[1]);
         let mut choose = |planner: &Planner| match &mut reckless {
             Some(random) => planner.reckless(random),
             None => {
                 let best = planner.bold(plain.work, COMPILING / life)?;
-                (best.cost() < plain.work * WORTH_COMPILING).then_some(best)
+                (best.cost() < self.present_cost(planner.typical, plain) * WORTH_COMPILING)
+                    .then_some(best)
             }
         };
         let (planner, mut kernels) = (self.planner(&typical), self.kernels.clone());

@@ -2,6 +2,7 @@
 
 mod ahead;
 mod cores;
+mod excerpt;
 mod gates;
 mod kernels;
 mod planner;
@@ -24,10 +25,8 @@ pub const BLOCK: usize = 32;
 /// over a frame of VGA, and the plain kernel's take about as long as it does to make a bold one.
 const PATIENCE: [u64; 3] = [1 << 23, 1 << 18, 1 << 14];
 
-/// Failures that come this thick mean a new screen or tune, and count as if the run were no longer
-/// than `MEMORY` blocks. Otherwise an hour's history would outvote them.
-const THICK: u64 = 16;
-const MEMORY: f64 = (1 << 19) as f64;
+/// A design's first second has enough to plan without a bold kernel, and seldom lasts.
+const FIRST_PATIENCE: [u64; 3] = [1 << 23, 3 << 18, 1 << 14];
 
 /// How a machine makes itself faster. No choice changes what it computes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,16 +50,25 @@ impl Path {
     pub const ALL: [Path; 3] = [Path::Bold, Path::Plain, Path::Step];
 }
 
+/// What the tuner keeps of one path. All are counts of its blocks, but for `faster`.
+#[derive(Clone, Copy, Default)]
+struct Watch {
+    /// When to plan again.
+    deadline: u64,
+    /// When a plan last helped, or the run last changed. The wait for the next grows from there.
+    start: u64,
+    /// The blocks that the faster paths had run at its last sample.
+    faster: u64,
+    /// Whether it had run more than they since the sample before.
+    is_busiest: bool,
+}
+
 /// What all clones of a machine have learnt about their circuit.
 pub struct Tuner {
     known: Knowledge,
     random: fastrand::Rng,
     reckless: bool,
-    /// For each path: its count of blocks at which to plan again, and when it last gained by that.
-    deadlines: [u64; 3],
-    helped_at: [u64; 3],
-    /// For each path, the blocks that faster ones had run at its last sample.
-    sampled_at: [u64; 3],
+    watches: [Watch; 3],
     /// With the path that asked for it.
     planning: Option<(Path, JoinHandle<Option<Kernels>>)>,
 }
@@ -82,9 +90,11 @@ impl Tuner {
             },
             random: fastrand::Rng::with_seed(seed),
             reckless,
-            deadlines: if reckless { [16, 4, 1] } else { PATIENCE },
-            helped_at: [0; 3],
-            sampled_at: [0; 3],
+            watches: if reckless { [16, 4, 1] } else { FIRST_PATIENCE }.map(|deadline| Watch {
+                deadline,
+                is_busiest: true,
+                ..Watch::default()
+            }),
             planning: None,
         }
     }
@@ -93,17 +103,17 @@ impl Tuner {
         &self.known.kernels
     }
 
-    /// How many blocks `path` should run before its next sample. The gaps grow with the run, so
-    /// that the profile stays small, and are uneven, so that they match no period of the circuit.
+    /// How many blocks `path` should run before its next sample. The gaps grow while nothing
+    /// changes, and are uneven, so that they match no period of the circuit.
     pub fn gap(&mut self, path: Path) -> u64 {
-        let blocks = self.known.blocks[path as usize] - self.helped_at[path as usize];
+        let blocks = self.known.blocks[path as usize] - self.watches[path as usize].start;
         let mean = match path {
             _ if self.reckless => 4,
             // The plan that is on its way will not see these.
             _ if self.planning.is_some() => 1024,
-            Path::Bold => (blocks / 64).max(4096),
-            Path::Plain => (blocks / 256).max(512),
-            Path::Step => (blocks / 256).max(96),
+            Path::Bold => (blocks / 64).clamp(4096, 1 << 16),
+            Path::Plain => (blocks / 256).clamp(512, 1 << 14),
+            Path::Step => (blocks / 256).clamp(96, 1024),
         };
         self.random.u64(mean / 2..mean + mean / 2)
     }
@@ -114,33 +124,40 @@ impl Tuner {
     /// no more than a frame of a game meanwhile.
     pub fn record(&mut self, path: Path, unsampled: [u64; 3], seen: &Observation, state: &[u8]) {
         let (known, own) = (&mut self.known, path as usize);
-        let (weight, mut emphasis) = (unsampled[own] + 1, 1.0);
-        let held: u64 = known.blocks[..own].iter().chain(&unsampled[..own]).sum();
-        let lately = held.saturating_sub(std::mem::replace(&mut self.sampled_at[own], held));
-        if lately < THICK * weight {
-            emphasis = (held as f64 / MEMORY).max(1.0);
-        }
-        (known.profile).add(&known.circuit, seen, state, weight as f64 * emphasis);
+        let (watch, weight) = (&mut self.watches[own], unsampled[own] + 1);
+        (known.profile).add(&known.circuit, path, seen, state, weight as f64);
         known.blocks[own] += weight;
+        let faster: u64 = known.blocks[..own].iter().chain(&unsampled[..own]).sum();
+        let is_busiest = faster < std::mem::replace(&mut watch.faster, faster) + weight;
+        if !std::mem::replace(&mut watch.is_busiest, is_busiest) && is_busiest {
+            // A new screen must not wait for as long as the last plans that brought nothing.
+            watch.start = known.blocks[own];
+            watch.deadline = watch.deadline.min(watch.start + PATIENCE[own]);
+        }
 
-        if self.planning.is_none() && known.blocks[own] >= self.deadlines[own] {
-            let (known, random) = (known.clone(), self.reckless.then(|| self.random.fork()));
+        if self.planning.is_none() && known.blocks[own] >= watch.deadline {
+            let (known, random) = (known.aged(), self.reckless.then(|| self.random.fork()));
             let thread = crate::deep_thread().spawn(move || known.plan(path, random));
             self.planning = thread.ok().map(|thread| (path, thread));
         }
-        let is_stuck = path == Path::Step && lately < weight;
         let is_ready = |(asker, thread): &mut (Path, JoinHandle<_>)| {
-            self.reckless || is_stuck && *asker == Path::Step || thread.is_finished()
+            let is_stuck = is_busiest && [path, *asker] == [Path::Step; 2];
+            self.reckless || is_stuck || thread.is_finished()
         };
         if let Some((asker, thread)) = self.planning.take_if(is_ready) {
-            let (asker, blocks) = (asker as usize, known.blocks);
+            let (watch, blocks) = (
+                &mut self.watches[asker as usize],
+                known.blocks[asker as usize],
+            );
             if let Some(kernels) = thread.join().expect("planning does not panic") {
-                (known.kernels, self.helped_at[asker]) = (kernels, blocks[asker]);
+                (known.kernels, watch.start) = (kernels, blocks);
             }
-            // Each plan that brings nothing doubles the wait for the next.
-            let patience = if self.reckless { 16 } else { PATIENCE[asker] };
-            self.deadlines[asker] =
-                blocks[asker] + (blocks[asker] - self.helped_at[asker]).max(patience);
+            let patience = if self.reckless {
+                16
+            } else {
+                PATIENCE[asker as usize]
+            };
+            watch.deadline = blocks + (blocks - watch.start).max(patience);
         }
     }
 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::BLOCK;
+use super::excerpt::Excerpt;
 use super::gates::useful;
 use super::profile::{Candidates, Profile};
 use crate::circuit::Circuit;
@@ -14,7 +15,10 @@ use crate::kernel::{Assumption, Plan, Prices, Program, Schedule, split};
 const RISKS: [f64; 4] = [0.0003, 0.003, 0.02, 0.1];
 
 /// A bolder plan must cost less than this share, since what has failed once will fail again.
-const WORTH_A_RISK: f64 = 0.9;
+pub const WORTH_A_RISK: f64 = 0.9;
+
+/// So must a plan with vectors, since they hide the conditions that cases could be split on.
+const WORTH_VECTORS: f64 = 0.75;
 
 /// A longer program takes too long to compile and overflows the instruction cache.
 const LARGEST_PROGRAM: usize = 16_000;
@@ -23,7 +27,7 @@ const LARGEST_PROGRAM: usize = 16_000;
 const FOR_ODDS: usize = 64;
 
 /// A block that a bold kernel leaves costs this many of the plain one's, as both start afresh.
-const MISSED_BLOCK: f64 = 1.3;
+pub const MISSED_BLOCK: f64 = 1.3;
 
 /// What a clock of the step kernel costs, with the sampling and planning that it brings.
 pub fn step_cost(step_size: usize) -> f64 {
@@ -57,7 +61,7 @@ pub struct Planner<'a> {
 /// How a pass starts.
 #[derive(Clone)]
 pub struct Pass {
-    pub state: Vec<u8>,
+    pub state: Excerpt,
     /// What a core goes on to trace, if the circuit is fed by one.
     pub fed: [u64; BLOCK],
 }
@@ -65,11 +69,14 @@ pub struct Pass {
 impl Planner<'_> {
     /// The cheapest plan found.
     pub fn best(&self) -> Option<Choice> {
-        self.best_of(self.profile.candidates(self.circuit, self.logic))
+        self.best_of(
+            self.profile.candidates(self.circuit, self.logic),
+            WORTH_A_RISK,
+        )
     }
 
     /// The cheapest plan found that assumes nothing but some of `candidates`.
-    pub fn best_of(&self, mut candidates: Candidates) -> Option<Choice> {
+    pub fn best_of(&self, mut candidates: Candidates, worth_a_risk: f64) -> Option<Choice> {
         let mut best: Option<Choice> = None;
         let mut tried = None;
         for risk in RISKS {
@@ -92,15 +99,23 @@ impl Planner<'_> {
                     unrolled.extend(self.plan(&mut candidates, risk, BLOCK, vectors));
                 }
             }
+            let rank = |plan: &Choice| {
+                plan.work
+                    / if plan.plan.vectors {
+                        WORTH_VECTORS
+                    } else {
+                        1.0
+                    }
+            };
             let unrolled = unrolled
                 .into_iter()
-                .min_by(|a, b| a.work.total_cmp(&b.work));
+                .min_by(|a, b| rank(a).total_cmp(&rank(b)));
             let choice = unrolled
                 .filter(|choice| choice.program.size() <= LARGEST_PROGRAM)
                 .or_else(|| self.plan(&mut candidates, risk, 1, false))?;
             if best
                 .as_ref()
-                .is_none_or(|best| choice.cost() < best.cost() * WORTH_A_RISK)
+                .is_none_or(|best| choice.cost() < best.cost() * worth_a_risk)
             {
                 best = Some(choice);
             }
@@ -149,7 +164,7 @@ impl Planner<'_> {
             miss_cost: plain_work * MISSED_BLOCK,
             ..*self
         };
-        let choice = planner.best()?;
+        let choice = planner.best_of(self.profile.candidates(self.circuit, self.logic), 1.0)?;
         let prices = Prices {
             size: price_of_size,
             miss: planner.miss_cost * choice.plan.clocks as f64,
@@ -170,16 +185,17 @@ impl Planner<'_> {
 
     /// For each of some typical passes, whether each node is non-zero.
     fn typical_levels(&self, program: &Program, most: usize) -> Vec<Vec<bool>> {
-        let nodes = program.cone();
+        let (nodes, mut state) = (program.cone(), self.circuit.power_on_state());
         let passes = self
             .typical
             .iter()
             .step_by((self.typical.len() / most).max(1));
         Vec::from_iter(passes.map(|pass| {
+            pass.state.put_into(&mut state);
             let view = View {
                 circuit: self.circuit,
                 graph: &program.graph,
-                state: &pass.state,
+                state: &state,
                 waking: false,
             };
             view.levels(&nodes, &pass.fed)

@@ -1,12 +1,12 @@
 //! Sampled blocks, and how often each possible assumption would have been wrong.
 
 use std::collections::BTreeSet;
-use std::io::Read;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::BLOCK;
+use super::excerpt::Excerpt;
 use super::planner::Pass;
+use super::{BLOCK, Path};
 use crate::circuit::Circuit;
 use crate::graph::{Binary, Graph, Node, Op};
 use crate::interpreter::Observation;
@@ -15,16 +15,25 @@ use crate::kernel::Assumption;
 /// A sample leaves out larger memories. Only speed depends on it.
 const LARGEST_MEMORY: usize = 4096;
 
+/// When a path has more samples than this, every other one of the older half goes.
+const MOST_SAMPLES: usize = 768;
+
+/// A block counts half as much when it is this many blocks old, and a third at twice that. So a
+/// new screen soon has a say however long the run, and an old one is long remembered.
+const MEMORY: f64 = (1 << 17) as f64;
+
 /// One block of clocks.
+#[derive(Clone)]
 struct Sample {
+    path: Path,
     /// How many blocks it stands for.
     weight: f64,
     /// For each node, bit 0 is set if it was ever 0, and bit 1 if it was ever 1.
-    levels: Vec<u8>,
+    levels: Arc<[u8]>,
     /// Each register's first value, and its bits that changed.
-    registers: Vec<(u64, u64)>,
+    registers: Arc<[(u64, u64)]>,
     /// The `moving_parts` of the state that it left.
-    state: Arc<[u8]>,
+    state: Excerpt,
 }
 
 fn moving_parts(circuit: &Circuit) -> impl Iterator<Item = Range<usize>> {
@@ -53,31 +62,57 @@ impl Sample {
 
 #[derive(Clone, Default)]
 pub struct Profile {
-    samples: Vec<Arc<Sample>>,
+    samples: Vec<Sample>,
 }
 
 /// Assumptions, each with the share of blocks that break it.
 pub type Candidates = Vec<(Assumption, f64)>;
 
 impl Profile {
-    pub fn add(&mut self, circuit: &Circuit, seen: &Observation, state: &[u8], weight: f64) {
+    pub fn add(
+        &mut self,
+        circuit: &Circuit,
+        path: Path,
+        seen: &Observation,
+        state: &[u8],
+        weight: f64,
+    ) {
         let of = |node: Node| (seen.first[node.index()], seen.toggled[node.index()]);
         let levels =
             |(&first, &toggled): (&u64, &u64)| if toggled == 0 { 1 << (first & 1) } else { 3 };
-        self.samples.push(Arc::new(Sample {
+        self.samples.push(Sample {
+            path,
             weight,
             levels: seen.first.iter().zip(&seen.toggled).map(levels).collect(),
             registers: circuit.registers.iter().map(|r| of(r.node)).collect(),
-            state: Vec::from_iter(moving_parts(circuit).map(|part| &state[part]))
-                .concat()
-                .into(),
-        }));
+            state: Excerpt::new(moving_parts(circuit).collect(), state),
+        });
+
+        let own = self.samples.iter_mut().filter(|sample| sample.path == path);
+        let mut own = Vec::from_iter(own);
+        if own.len() > MOST_SAMPLES {
+            for [first, second] in own[..MOST_SAMPLES / 2].as_chunks_mut().0 {
+                second.weight += std::mem::take(&mut first.weight);
+            }
+            self.samples.retain(|sample| sample.weight > 0.0);
+        }
+    }
+
+    /// With less weight on what was longer ago.
+    pub fn aged(&self) -> Profile {
+        let (mut profile, mut age) = (self.clone(), MEMORY);
+        for sample in profile.samples.iter_mut().rev() {
+            let blocks = sample.weight;
+            sample.weight = (blocks / age).ln_1p();
+            age += blocks;
+        }
+        profile
     }
 
     /// With the levels that the conditions added to `graph` since may have had.
     pub fn extended(&self, graph: &Graph) -> Profile {
-        let extend = |sample: &Arc<Sample>| {
-            let mut levels = sample.levels.clone();
+        let extend = |sample: &Sample| {
+            let mut levels = sample.levels.to_vec();
             for node in graph.nodes().skip(levels.len()) {
                 let of = |node: Node| {
                     graph
@@ -90,12 +125,10 @@ impl Profile {
                     _ => 3,
                 });
             }
-            Arc::new(Sample {
-                levels,
-                registers: sample.registers.clone(),
-                state: sample.state.clone(),
-                ..**sample
-            })
+            Sample {
+                levels: levels.into(),
+                ..sample.clone()
+            }
         };
         Profile {
             samples: self.samples.iter().map(extend).collect(),
@@ -122,21 +155,15 @@ impl Profile {
     }
 
     /// Some blocks, each standing for an equal share of the run.
-    pub fn typical_passes(&self, circuit: &Circuit, count: u16) -> Vec<Pass> {
+    pub fn typical_passes(&self, count: u16) -> Vec<Pass> {
         let whole: f64 = self.samples.iter().map(|sample| sample.weight).sum();
-        let (mut state, mut passes, mut position) = (circuit.power_on_state(), Vec::new(), 0.0);
+        let (mut passes, mut position) = (Vec::new(), 0.0);
         for sample in &self.samples {
             position += sample.weight * f64::from(count) / whole;
-            while passes.len() < position as usize {
-                let mut saved = &sample.state[..];
-                for part in moving_parts(circuit) {
-                    saved.read_exact(&mut state[part]).expect("it was saved");
-                }
-                passes.push(Pass {
-                    state: state.clone(),
-                    fed: [0; BLOCK],
-                });
-            }
+            passes.resize_with(position as usize, || Pass {
+                state: sample.state.clone(),
+                fed: [0; BLOCK],
+            });
         }
         passes
     }
@@ -162,7 +189,7 @@ impl Profile {
         let mut moving = vec![0.0; circuit.registers.len()];
         for sample in &self.samples {
             let share = sample.weight / whole;
-            for (total, register) in moving.iter_mut().zip(&sample.registers) {
+            for (total, register) in moving.iter_mut().zip(sample.registers.iter()) {
                 *total += if register.1 == 0 { 0.0 } else { share };
             }
             let parts = [[0.0, 0.0], [share, 0.0], [0.0, share], [share, share]];

@@ -69,11 +69,20 @@ fn block_ram_of_each_shape_agrees_with_its_verilog() {
 #[ignore = "needs yosys; run by make crosscheck"]
 fn random_designs_agree_with_their_synthesised_netlists() {
     // Wide products and quotients take minutes to synthesise. Yosys alone has no resistors or array
-    // ports, and cannot share an `integer` between `initial` and `always`.
+    // ports, and cannot share an `integer` between `initial` and `always`. Version 0.23 gives
+    // every cell of an array of carries the first one's inputs.
     let quick = |(_, verilog): &(u64, String)| {
-        [" / ", " % ", "[129:0]", "] bus;", "turned[i]", "ROWS"]
-            .iter()
-            .all(|slow| !verilog.contains(slow))
+        [
+            " / ",
+            " % ",
+            "[129:0]",
+            "] bus;",
+            "turned[i]",
+            "ROWS",
+            "SB_CARRY",
+        ]
+        .iter()
+        .all(|slow| !verilog.contains(slow))
     };
     for (seed, verilog) in (0..).map(|seed| (seed, design(seed))).filter(quick).take(4) {
         let expected = netlist(&verilog).unwrap();
