@@ -32,7 +32,7 @@ module top(
     code[21] = op(AND, 4); code[22] = op(STORE, 1); code[23] = op(IF_NOT_ZERO, 4);
     code[24] = op(IN, 0); code[25] = op(IF_ZERO, 27); code[26] = op(OUT, 0);
     code[27] = op(ADD, 2); code[28] = op(ADD, 3); code[29] = op(STORE, 2);
-    code[30] = op(JUMP, 4);
+    code[30] = op(JUMP, 0);
   end
 
   localparam FETCH = 0, READ = 1, EXECUTE = 2;
