@@ -19,7 +19,8 @@ enum Driver {
 }
 
 /// Refuses two drivers that fight over what a pin shows, and warns of any others that can fight.
-/// Returns whether several drivers share a wire that a pin depends on.
+/// Returns whether the buffers must stay: several drivers share a wire that a pin depends on, or
+/// there is a ring of inverters, which Yosys would cancel in pairs until nothing drove it.
 pub fn check(module: &Module, warnings: &mut Vec<String>) -> Result<bool> {
     let cells = Vec::from_iter(module.cells.values());
     let mut drivers: BTreeMap<Net, BTreeSet<Driver>> = BTreeMap::new();
@@ -44,8 +45,9 @@ pub fn check(module: &Module, warnings: &mut Vec<String>) -> Result<bool> {
     };
     drivers
         .retain(|net, drivers| is_shared(net, drivers) && !matches!(net, Net::Constant('x' | 'z')));
+    let has_ring = has_ring(&cells);
     if drivers.is_empty() {
-        return Ok(false);
+        return Ok(has_ring);
     }
 
     let (floating, needed) = (may_float(&cells), needed_by_pins(module, &cells));
@@ -80,7 +82,32 @@ pub fn check(module: &Module, warnings: &mut Vec<String>) -> Result<bool> {
         }
     }
     warnings.extend(fights);
-    Ok(drivers.keys().any(|net| needed.contains(net)))
+    Ok(has_ring || drivers.keys().any(|net| needed.contains(net)))
+}
+
+fn has_ring(cells: &[&Cell]) -> bool {
+    let is_inverter = |cell: &Cell| matches!(&cell.kind[..], "$not" | "$logic_not");
+    let links = cells
+        .iter()
+        .filter(|cell| is_buffer(cell) || is_inverter(cell));
+    let links = links.filter(|cell| is_buffer(cell) || cell.port("A").len() == 1);
+    let mut sources = BTreeMap::from_iter(links.flat_map(|cell| {
+        let bits = cell.port("Y").iter().zip(cell.port("A"));
+        bits.map(|(&net, &source)| (net, (source, is_inverter(cell))))
+    }));
+    while let Some(mut net) = sources.keys().next().copied() {
+        let mut inverted = Vec::new();
+        let mut chain = Vec::new();
+        while let Some((source, inverts)) = sources.remove(&net) {
+            chain.push(std::mem::replace(&mut net, source));
+            inverted.push(inverts);
+        }
+        let start = chain.iter().position(|&link| link == net);
+        if start.is_some_and(|start| inverted[start..].contains(&true)) {
+            return true;
+        }
+    }
+    false
 }
 
 fn is_buffer(cell: &Cell) -> bool {

@@ -173,6 +173,19 @@ fn the_rest_of_a_design_runs_beside_a_ring_oscillator() {
 }
 
 #[test]
+fn a_ring_of_bare_inverters_is_a_loop_and_not_an_undriven_wire() {
+    for ring in ["p = ~r, q = ~p, r = ~q", "p = !q, q = !p, r = 0"] {
+        let mut machine = design(&format!(
+            "reg [2:0] n = 0; wire p, q, r; assign {ring};
+             always @(posedge clk) n <= n + 1;
+             assign out = {{p, n}};"
+        ));
+        assert_warns(&machine, "depends on itself");
+        assert!(run(&mut machine, 8).into_iter().map(|out| out & 7).eq(0..8));
+    }
+}
+
+#[test]
 fn the_clock_as_its_own_data_is_named() {
     let mut machine = design("reg r = 0; always @(posedge clk) r <= clk; assign out = r;");
     assert_warns(&machine, "a race");
