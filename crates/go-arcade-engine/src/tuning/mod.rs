@@ -111,8 +111,8 @@ impl Tuner {
             _ if self.reckless => 4,
             // The plan that is on its way will not see these.
             _ if self.planning.is_some() => 1024,
-            Path::Bold => (blocks / 64).clamp(4096, 1 << 16),
-            Path::Plain => (blocks / 256).clamp(512, 1 << 14),
+            Path::Bold => (blocks / 64).clamp(8192, 1 << 16),
+            Path::Plain => (blocks / 256).clamp(1024, 1 << 14),
             Path::Step => (blocks / 256).clamp(96, 1024),
         };
         self.random.u64(mean / 2..mean + mean / 2)
