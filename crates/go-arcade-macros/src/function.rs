@@ -38,7 +38,7 @@ pub fn expand(mut item: Item) -> TokenStream {
                 None if !mentions_self(quote!(#signature)) => Kind::Free,
                 _ => Kind::Associated,
             };
-            translate(kind, &mut function.attrs, &function.vis, signature, body)
+            translate(kind, &function.attrs, &function.vis, signature, body)
         }
         Item::Impl(block) => {
             let is_inherent = block.trait_.is_none();
@@ -55,7 +55,7 @@ pub fn expand(mut item: Item) -> TokenStream {
                     }
                 };
                 let (signature, body) = (&function.sig, &mut function.block);
-                Some(translate(kind, &mut function.attrs, &function.vis, signature, body))
+                Some(translate(kind, &function.attrs, &function.vis, signature, body))
             });
             let twins = twins.collect();
             block.items.push(ImplItem::Verbatim(twins));
@@ -64,13 +64,21 @@ pub fn expand(mut item: Item) -> TokenStream {
         _ => Error::new_spanned(&item, "put `#[hdl_gen]` on a `fn` or an `impl`")
             .into_compile_error(),
     };
-    quote!(#item #twins)
+    // These lints are about what the macro wrote, or suggest what is not hardware.
+    quote!(#[allow(
+        unreachable_patterns, unused_imports, unused_parens, unused_braces,
+        clippy::needless_range_loop, clippy::manual_range_contains, clippy::assign_op_pattern,
+        clippy::manual_map, clippy::manual_filter, clippy::manual_find, clippy::manual_flatten,
+        clippy::redundant_field_names, clippy::match_like_matches_macro, clippy::double_parens,
+        clippy::nonminimal_bool, clippy::borrow_deref_ref, clippy::deref_addrof,
+        clippy::manual_swap, clippy::manual_memcpy, clippy::manual_slice_fill
+    )] #item #twins)
 }
 
 /// Gives the function its conveniences, and returns its twin.
 fn translate(
     kind: Kind,
-    attributes: &mut Vec<Attribute>,
+    attributes: &[Attribute],
     visibility: &Visibility,
     signature: &Signature,
     body: &mut Block,
@@ -106,15 +114,6 @@ fn translate(
     }
     let conditions = attributes.iter().filter(|each| each.path().is_ident("cfg"));
     let quiet = quote!(#(#conditions)* #[allow(warnings, clippy::all, clippy::pedantic)]);
-    // These lints are about what the macro wrote, or suggest what is not hardware.
-    attributes.push(parse_quote!(#[allow(
-        unreachable_patterns, unused_imports, unused_parens, unused_braces,
-        clippy::needless_range_loop, clippy::manual_range_contains, clippy::assign_op_pattern,
-        clippy::manual_map, clippy::manual_filter, clippy::manual_find, clippy::manual_flatten,
-        clippy::redundant_field_names, clippy::match_like_matches_macro, clippy::double_parens,
-        clippy::nonminimal_bool, clippy::borrow_deref_ref, clippy::deref_addrof,
-        clippy::manual_swap, clippy::manual_memcpy, clippy::manual_slice_fill
-    )]));
     if kind == Kind::Update {
         return quote!(#quiet fn hdl(&self) -> hdl_support::Verilog {
             #refusals

@@ -5,6 +5,7 @@ use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{BinOp, Error, Expr, Ident, Macro, Member, Pat, PatIdent, Path, Result, Token};
 
@@ -21,6 +22,31 @@ pub fn hidden(name: &str) -> Ident {
 
 pub fn refuse<T>(source: impl ToTokens, message: &str) -> Result<T> {
     Err(Error::new_spanned(source, message))
+}
+
+/// The span of its first token. `Spanned` finds that by printing the whole expression.
+pub fn start(expr: &Expr) -> Span {
+    match expr {
+        Expr::Assign(syn::ExprAssign { left, .. }) | Expr::Binary(syn::ExprBinary { left, .. }) => {
+            start(left)
+        }
+        Expr::Call(call) => start(&call.func),
+        Expr::MethodCall(call) => start(&call.receiver),
+        Expr::Field(field) => start(&field.base),
+        Expr::Index(syn::ExprIndex { expr, .. }) | Expr::Cast(syn::ExprCast { expr, .. }) => {
+            start(expr)
+        }
+        Expr::If(choice) => choice.if_token.span,
+        Expr::Match(choice) => choice.match_token.span,
+        Expr::ForLoop(repeat) => repeat.for_token.span,
+        Expr::Return(exit) => exit.return_token.span,
+        Expr::Unary(unary) => unary.op.span(),
+        Expr::Block(inner) => inner.block.brace_token.span.join(),
+        Expr::Paren(inner) => inner.paren_token.span.join(),
+        Expr::Tuple(tuple) => tuple.paren_token.span.join(),
+        Expr::Struct(literal) => literal.path.span(),
+        _ => expr.span(),
+    }
 }
 
 pub fn line(span: Span) -> u32 {
@@ -140,14 +166,16 @@ pub fn replace_name(
 
 /// `function(before.., expr)`, with `expr` still open to later passes.
 pub fn wrap(expr: &mut Expr, function: &str, before: Option<&Ident>) {
-    let span = syn::spanned::Spanned::span(&*expr);
+    let span = start(expr);
     let inner = std::mem::replace(expr, Expr::PLACEHOLDER);
     let before = before.map(|name| Expr::Verbatim(quote!(#name)));
     // With the expression's own span, an error in the call names the user's line.
     let function = Ident::new(function, span);
     *expr = Expr::Call(syn::ExprCall {
         attrs: Vec::new(),
-        func: Box::new(syn::parse_quote_spanned!(span=> hdl_support::#function)),
+        func: Box::new(Expr::Verbatim(
+            quote::quote_spanned!(span=> hdl_support::#function),
+        )),
         paren_token: syn::token::Paren(span),
         args: before.into_iter().chain([inner]).collect(),
     });

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use anyhow::{Result, bail};
 
-use super::{Handle, Key, MISSING, Operand, Recorder, Run, Skipped, Term};
+use super::{Handle, Key, Line, MISSING, Operand, Recorder, Run, Skipped, Term};
 use crate::circuit::graph::Arithmetic;
 use crate::circuit::operators::{Binary, Operator, Value};
 use crate::hdl_support::Record;
@@ -23,26 +23,25 @@ impl Recorder {
         this: Option<&Owner>,
         given: &[Handle],
     ) -> Handle {
-        self.at(line).enter(&|| F::record(self, name, this, given))
+        let caller = self.at(line).line();
+        let result = match self.may_call() {
+            true => F::record(self, name, this, given),
+            false => MISSING,
+        };
+        self.return_to(caller);
+        result
     }
 
-    fn enter(&self, record: &dyn Fn() -> Handle) -> Handle {
-        let (caller, depth) = (self.0.borrow().line, self.0.borrow().depth());
-        if depth > DEEPEST {
-            self.refuse("a call is unrolled, and this one never ends: use `for`, or take one step each clock");
-        }
-        if self
-            .0
-            .borrow()
-            .faults
-            .iter()
-            .any(|fault| fault.contains("never ends"))
-        {
-            return MISSING;
-        }
-        let result = if self.is_reached() { record() } else { MISSING };
+    fn return_to(&self, caller: Line) {
         self.0.borrow_mut().line = caller;
-        result
+    }
+
+    fn may_call(&self) -> bool {
+        let run = &mut *self.0.borrow_mut();
+        if run.depth() > DEEPEST {
+            run.refuse("a call is unrolled, and this one never ends: use `for`, or take one step each clock");
+        }
+        run.flow.is_reached && !run.faults.iter().any(|fault| fault.contains("never ends"))
     }
 
     pub(crate) fn built_in(&self, name: &str, result: Type, given: &[Handle]) -> Handle {

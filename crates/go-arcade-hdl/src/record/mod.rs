@@ -145,10 +145,6 @@ impl Recorder {
         self.0.borrow().line
     }
 
-    fn refuse(&self, message: &str) {
-        self.0.borrow_mut().refuse(message);
-    }
-
     /// Sets the drivers of the nets that were assigned, and returns the mistakes too. `is_whole`
     /// says that the run came to its end.
     pub(crate) fn finish(self, is_whole: bool) -> (Design, Circuit, Vec<String>) {

@@ -60,11 +60,19 @@ impl Recorder {
         })
     }
 
-    pub fn field(&self, base: Handle, name: &str) -> Handle {
+    /// `path` is one name, or several with dots between.
+    pub fn field(&self, base: Handle, path: &str) -> Handle {
         self.operand(|run| {
-            let base = run.pointee(run.operands[base.0].clone());
-            run.project(&base, name)
+            let whole = run.operands[base.0].clone();
+            path.split('.').try_fold(whole, |base, name| {
+                let base = run.pointee(base);
+                run.project(&base, name)
+            })
         })
+    }
+
+    pub fn read_field(&self, base: Handle, path: &str) -> Handle {
+        self.read(self.field(base, path))
     }
 
     pub fn index(&self, line: u32, array: Handle, index: Handle) -> Handle {

@@ -11,12 +11,12 @@ use super::{Twin, function_twin, method_twin, native};
 use crate::operators;
 use crate::syntax::{
     PRINT, arguments, clocking, hidden, is_capitalised, is_place, is_primitive, is_self, last_name,
-    line, panics, wrap,
+    line, panics, start, wrap,
 };
 
 impl Twin {
     pub fn function_call(&mut self, expr: &mut Expr) -> TokenStream {
-        let span = expr.span();
+        let span = start(expr);
         let Expr::Call(call) = expr else {
             unreachable!("it is a call")
         };
@@ -112,7 +112,7 @@ impl Twin {
     }
 
     pub fn method_call(&mut self, expr: &mut Expr) -> TokenStream {
-        let (recorder, span) = (self.recorder.clone(), expr.span());
+        let (recorder, span) = (self.recorder.clone(), start(expr));
         let Expr::MethodCall(call) = expr else {
             unreachable!("it is a method call")
         };

@@ -7,7 +7,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, ExprForLoop, ExprIf, ExprMatch, Item, Lifetime, Local, Stmt};
 
 use super::{Target, Twin, native};
-use crate::syntax::{bindings, hidden, line, wrap};
+use crate::syntax::{bindings, hidden, line, start, wrap};
 
 impl Twin {
     pub fn block(&mut self, block: &mut Block) -> TokenStream {
@@ -30,7 +30,12 @@ impl Twin {
     fn statements(&mut self, mut statements: &mut [Stmt]) -> TokenStream {
         let (recorder, mut code) = (self.recorder.clone(), TokenStream::new());
         while let Some((statement, rest)) = statements.split_first_mut() {
-            let (jumps, line) = (self.jumps, line(statement.span()));
+            let span = match &*statement {
+                Stmt::Expr(expr, _) => start(expr),
+                Stmt::Local(local) => local.let_token.span,
+                other => other.span(),
+            };
+            let (jumps, line) = (self.jumps, line(span));
             code.extend(quote!(#recorder.at(#line);));
             match statement {
                 Stmt::Expr(expr, None) if rest.is_empty() => {
@@ -149,9 +154,9 @@ impl Twin {
 
     fn if_else(&mut self, choice: &mut ExprIf) -> TokenStream {
         let then = self.block(&mut choice.then_branch);
-        let otherwise = |twin: &mut Self| match &mut choice.else_branch {
+        let otherwise = match &mut choice.else_branch {
             Some((_, body)) => {
-                let value = twin.value(body);
+                let value = self.if_reached(|twin| twin.value(body));
                 if !matches!(**body, Expr::If(_) | Expr::Block(_)) {
                     let inner = std::mem::replace(&mut **body, Expr::PLACEHOLDER);
                     let mut braces: syn::ExprBlock = syn::parse_quote!({});
@@ -162,7 +167,6 @@ impl Twin {
             }
             None => quote!(hdl_support::UNIT),
         };
-        let otherwise = self.if_reached(otherwise);
         if self.names.is_constant(&choice.cond) {
             let condition = native(&choice.cond);
             return quote!((if (#condition) #then else { #otherwise }));

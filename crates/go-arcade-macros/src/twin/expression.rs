@@ -3,14 +3,14 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{BinOp, Expr, ExprBinary, Lit, UnOp};
+use syn::{BinOp, Expr, ExprBinary, ExprField, Lit, UnOp};
 
 use super::{Twin, native};
-use crate::syntax::{assigning, field_name, is_capitalised, last_name, line};
+use crate::syntax::{assigning, field_name, is_capitalised, last_name, line, start};
 
 impl Twin {
     pub fn value(&mut self, expr: &mut Expr) -> TokenStream {
-        let (recorder, span) = (self.recorder.clone(), expr.span());
+        let (recorder, span) = (self.recorder.clone(), start(expr));
         let line = line(span);
         match expr {
             Expr::Lit(literal) if let Lit::Bool(truth) = &literal.lit => {
@@ -104,7 +104,12 @@ impl Twin {
     }
 
     fn read(&mut self, expr: &mut Expr) -> TokenStream {
-        let (place, recorder) = (self.place(expr), &self.recorder);
+        let recorder = self.recorder.clone();
+        if let Expr::Field(field) = expr {
+            let (base, path) = self.fields(field);
+            return quote!(#recorder.read_field(#base, #path));
+        }
+        let place = self.place(expr);
         quote!(#recorder.read(#place))
     }
 
@@ -120,16 +125,27 @@ impl Twin {
     pub fn signal(&mut self, expr: &mut Expr) -> TokenStream {
         match expr {
             Expr::Field(field) => {
-                let (base, name) = (self.signal(&mut field.base), field_name(&field.member));
-                let recorder = &self.recorder;
-                quote!(#recorder.field(#base, #name))
+                let ((base, path), recorder) = (self.fields(field), &self.recorder);
+                quote!(#recorder.field(#base, #path))
             }
             _ => self.place(expr),
         }
     }
 
+    /// `a.b.c` as the place `a` and the path `b.c`, which is less to compile than a call for each.
+    fn fields(&mut self, field: &mut ExprField) -> (TokenStream, String) {
+        let name = field_name(&field.member);
+        match &mut *field.base {
+            Expr::Field(inner) => {
+                let (base, path) = self.fields(inner);
+                (base, format!("{path}.{name}"))
+            }
+            base => (self.place(base), name),
+        }
+    }
+
     fn varying_place(&mut self, expr: &mut Expr) -> TokenStream {
-        let (recorder, span) = (self.recorder.clone(), expr.span());
+        let (recorder, span) = (self.recorder.clone(), start(expr));
         let line = line(span);
         match expr {
             Expr::Paren(inner) => self.place(&mut inner.expr),
@@ -222,7 +238,7 @@ impl Twin {
         operator: TokenStream,
         operands: Vec<TokenStream>,
     ) -> TokenStream {
-        let (span, ty) = (expr.span(), self.tie(expr));
+        let (span, ty) = (start(expr), self.tie(expr));
         let (recorder, line) = (&self.recorder, line(span));
         quote_spanned!(span=> #recorder.convert(#line, hdl_support::Operator::#operator, #ty, &[#(#operands),*]))
     }
@@ -235,7 +251,7 @@ impl Twin {
         fields: Vec<String>,
         values: Vec<TokenStream>,
     ) -> TokenStream {
-        let (span, ty) = (expr.span(), self.tie(expr));
+        let (span, ty) = (start(expr), self.tie(expr));
         let recorder = &self.recorder;
         quote_spanned!(span=> #recorder.build(#ty, #name, &[#(#fields),*], &[#(#values),*]))
     }

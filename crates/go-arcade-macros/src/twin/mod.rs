@@ -17,13 +17,12 @@ use std::collections::BTreeSet;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
 use syn::{Block, Error, Expr, FnArg, Ident, Lifetime, Signature};
 
 use crate::names::Names;
 use crate::operators::{self, Operators};
-use crate::syntax::{TWINS_SELF, hidden, line, replace_name, wrap};
+use crate::syntax::{TWINS_SELF, hidden, line, replace_name, start, wrap};
 
 pub fn method_twin(name: &Ident) -> Ident {
     format_ident!("{name}_with_hdl_gen", span = name.span())
@@ -104,17 +103,22 @@ pub fn closure(signature: &Signature, mut body: Block, names: Names) -> TokenStr
         functions,
         ..
     } = twin;
-    let (methods, functions) = (methods.iter(), functions.iter());
+    // Found only when there is no twin, to say so in words.
+    let no_twin = (methods.len() + functions.len() > 0).then(|| {
+        let (methods, functions) = (methods.iter(), functions.iter());
+        quote! {
+            trait __NoTwin {
+                #(fn #methods<A: hdl_support::NeedsTwin, R>(&self, _: A) -> hdl_support::Twin<R, hdl_support::BuiltIn<()>> { loop {} })*
+                #(fn #functions<A: hdl_support::NeedsTwin, R>(_: A) -> hdl_support::Twin<R, hdl_support::BuiltIn<()>> { loop {} })*
+            }
+            impl<T> __NoTwin for T {}
+        }
+    });
     let (result, line) = (&signature.output, line(signature.ident.span()));
     quote!(|#recorder: &hdl_support::Recorder, #this, #given: &[hdl_support::Handle]| {
         use hdl_support::{conveniences::*, twins::*};
         #refusals
-        // Found only when there is no twin, to say so in words.
-        trait __NoTwin {
-            #(fn #methods<A: hdl_support::NeedsTwin, R>(&self, _: A) -> hdl_support::Twin<R, hdl_support::BuiltIn<()>> { loop {} })*
-            #(fn #functions<A: hdl_support::NeedsTwin, R>(_: A) -> hdl_support::Twin<R, hdl_support::BuiltIn<()>> { loop {} })*
-        }
-        impl<T> __NoTwin for T {}
+        #no_twin
         #(let #types = ::core::marker::PhantomData;)*
         let _ = |#(#parameters),*| #result { loop {} #body };
         let #function = #recorder.begin_function(::core::file!(), #line);
@@ -143,7 +147,7 @@ impl Twin {
 
     /// Ties `expr` to a new type variable.
     fn tie(&mut self, expr: &mut Expr) -> Ident {
-        let ty = self.type_variable(expr.span());
+        let ty = self.type_variable(start(expr));
         wrap(expr, "tie", Some(&ty));
         ty
     }

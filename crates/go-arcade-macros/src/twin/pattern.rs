@@ -36,7 +36,10 @@ impl Twin {
 
     fn all(&self, tests: &[TokenStream]) -> TokenStream {
         let recorder = &self.recorder;
-        quote!(#recorder.all(&[#(#tests),*]))
+        match tests {
+            [only] => only.clone(),
+            _ => quote!(#recorder.all(&[#(#tests),*])),
+        }
     }
 
     fn take_apart<'a>(&mut self, pattern: &'a Pat, subject: TokenStream, into: &mut Matched<'a>) {
