@@ -1,11 +1,11 @@
 //! Yosys's JSON netlist, which nextpnr also reads and writes.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
+use std::{fmt, fs};
 
 use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::json;
 
 /// Parameters or attributes by name. A value is binary digits, most significant first, or text.
@@ -24,13 +24,38 @@ pub struct Module {
 }
 
 /// One bit of a wire.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(untagged)]
 pub enum Net {
     /// Bits with the same number are joined.
     Number(u32),
     /// `0`, `1`, `x` or `z`.
     Constant(char),
+}
+
+/// Derived, it would copy each value and build an error for each constant, of millions.
+impl<'de> Deserialize<'de> for Net {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor;
+
+        impl de::Visitor<'_> for Visitor {
+            type Value = Net;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("a net's number or a level")
+            }
+
+            fn visit_u64<E: de::Error>(self, number: u64) -> Result<Net, E> {
+                number.try_into().map(Net::Number).map_err(E::custom)
+            }
+
+            fn visit_str<E: de::Error>(self, level: &str) -> Result<Net, E> {
+                level.parse().map(Net::Constant).map_err(E::custom)
+            }
+        }
+
+        deserializer.deserialize_any(Visitor)
+    }
 }
 
 /// Which way a port's signal goes.

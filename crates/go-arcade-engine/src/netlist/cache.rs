@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use go_arcade_toolchain::{Toolchain, cache_folder, cache_key};
 
 use super::sources::Sources;
-use super::yosys::{self, Reading};
+use super::yosys::{self, Author, Reading};
 
 /// The cache keeps this many of the newest netlists.
 const CACHED_NETLISTS: usize = 200;
@@ -22,10 +22,16 @@ const METHOD: [&str; 6] = [
     include_str!("yosys.rs"),
 ];
 
-pub fn read(toolchain: Toolchain, sources: &mut Sources, top: &str) -> Result<Reading> {
+pub fn read(
+    toolchain: Toolchain,
+    sources: &mut Sources,
+    top: &str,
+    author: Author,
+) -> Result<Reading> {
     let folder = cache_folder("netlists")?;
     let (tools, texts) = (toolchain.identity()?, sources.key());
-    let key = cache_key(METHOD.into_iter().chain([&tools, &texts, top]));
+    let manner = format!("{author:?}");
+    let key = cache_key(METHOD.into_iter().chain([&tools, &texts, top, &manner]));
     let cached = folder.join(key).with_extension("json");
     // The files whose names are computed are known only from the entry, which has their key too.
     if let Ok(bytes) = fs::read(&cached)
@@ -42,7 +48,7 @@ pub fn read(toolchain: Toolchain, sources: &mut Sources, top: &str) -> Result<Re
         *sources = Sources::gather(sources.listed)?;
     }
 
-    let reading = yosys::read(toolchain, sources, top)?;
+    let reading = yosys::read(toolchain, sources, top, author)?;
     let save = || -> Result<()> {
         let entry = tempfile::NamedTempFile::new_in(&folder)?;
         fs::write(&entry, serde_json::to_vec(&(sources.key(), &reading))?)?;

@@ -27,6 +27,7 @@ pub use log::Trigger;
 use sources::Sources;
 pub use sources::read_text;
 pub use tokens::Outline;
+use yosys::Author;
 
 /// One bit of a top-level port.
 #[derive(Clone, Debug)]
@@ -59,9 +60,27 @@ impl Netlist {
         files: &[impl AsRef<Path>],
         top: &str,
     ) -> Result<Netlist> {
+        Self::read(toolchain, files, top, Author::Person)
+    }
+
+    /// Likewise in half the time, if no wire is assigned twice and each memory is filled in one way.
+    pub fn from_generated(
+        toolchain: &Toolchain,
+        files: &[impl AsRef<Path>],
+        top: &str,
+    ) -> Result<Netlist> {
+        Self::read(toolchain, files, top, Author::Generator)
+    }
+
+    fn read(
+        toolchain: &Toolchain,
+        files: &[impl AsRef<Path>],
+        top: &str,
+        author: Author,
+    ) -> Result<Netlist> {
         let files: Vec<&Path> = files.iter().map(AsRef::as_ref).collect();
         let mut sources = Sources::gather(&files)?;
-        let reading = cache::read(*toolchain, &mut sources, top);
+        let reading = cache::read(*toolchain, &mut sources, top, author);
         let reading =
             reading.map_err(|error| anyhow!(sources.with_own_names(&format!("{error:#}"))))?;
         Ok(Netlist {

@@ -92,13 +92,16 @@ impl<'a> Sources<'a> {
 
     fn follow_strings(&mut self, mut index: usize) -> Result<()> {
         while let Some(source) = self.all.get(index) {
-            let words = Vec::from_iter(words(if source.is_verilog { &source.text } else { "" }));
-            let strings = Vec::from_iter(words.windows(2).filter_map(|pair| {
-                let string = pair[1].strip_prefix('"')?.strip_suffix('"')?;
-                Some(match pair[0] {
-                    "`include" => (string.to_owned(), true),
-                    _ => (string.replace("\\\\", "\\"), false),
-                })
+            let words = words(if source.is_verilog { &source.text } else { "" });
+            let words = Vec::from_iter(words.chain([""]));
+            let strings = Vec::from_iter(words.windows(3).filter_map(|three| {
+                let string = three[1].strip_prefix('"')?.strip_suffix('"')?;
+                match three {
+                    ["`include", ..] => Some((string.to_owned(), true)),
+                    // It ends an attribute.
+                    [.., "*"] => None,
+                    _ => Some((string.replace("\\\\", "\\"), false)),
+                }
             }));
             for (string, is_include) in strings {
                 let extension = Path::new(&string).extension().unwrap_or_default();

@@ -5,14 +5,14 @@
 
 use std::collections::{BTreeSet, VecDeque};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use go_arcade_toolchain::{Limits, Tool, ToolFailure, Toolchain};
 use serde::{Deserialize, Serialize};
 
 use super::complaints::{Failure, between, explain};
-use super::json::Module;
+use super::json::{Cell, Module};
 use super::respell::{PULL_DOWN, PULL_UP, RESISTORS};
 use super::sources::{Source, Sources};
 use super::tokens::words;
@@ -22,6 +22,8 @@ use super::{drivers, memories, size};
 const CHECK: &str = "design -push-copy; delete t:SB_*; hierarchy -check; design -pop";
 
 const FLATTEN: &str = "setattr -mod -unset keep_hierarchy; setattr -unset keep_hierarchy; flatten";
+
+const INOUTS: &str = "i:* o:* %i";
 
 const RESISTORS_FILE: &str = "go_arcade_resistors.v";
 
@@ -65,7 +67,21 @@ struct Reader<'a, 'b> {
     loop_variables: BTreeSet<String>,
 }
 
-pub fn read(toolchain: Toolchain, sources: &mut Sources, top: &str) -> Result<Reading> {
+/// Who wrote the Verilog.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Author {
+    /// It may drive a wire twice or fill a memory in pieces, and Yosys takes as long again to show that.
+    Person,
+    /// A program that does neither.
+    Generator,
+}
+
+pub fn read(
+    toolchain: Toolchain,
+    sources: &mut Sources,
+    top: &str,
+    author: Author,
+) -> Result<Reading> {
     let in_name = |letter: char| letter.is_ascii_alphanumeric() || "_$".contains(letter);
     ensure!(
         !top.is_empty() && top.chars().all(in_name),
@@ -84,6 +100,11 @@ pub fn read(toolchain: Toolchain, sources: &mut Sources, top: &str) -> Result<Re
         has_shared_wires: false,
         loop_variables: BTreeSet::new(),
     };
+    if author == Author::Generator
+        && let Some(reading) = reader.read_quickly()?
+    {
+        return Ok(reading);
+    }
     let mut failures: Vec<Failure> = Vec::new();
     let mut dialects =
         VecDeque::from([Dialect::ByExtension, Dialect::SystemVerilog, Dialect::Slang]);
@@ -118,6 +139,12 @@ pub fn read(toolchain: Toolchain, sources: &mut Sources, top: &str) -> Result<Re
     Err(explain(failures, reader.sources, top))
 }
 
+fn has_resistors(module: &Module) -> bool {
+    let wires = module.netnames.values();
+    let mut attributes = wires.flat_map(|wire| wire.attributes.keys());
+    attributes.any(|name| name == PULL_UP || name == PULL_DOWN)
+}
+
 fn has_many_choices(source: &Source) -> bool {
     let words = Vec::from_iter(words(&source.text).filter(|word| matches!(*word, "?" | ";")));
     source.is_verilog
@@ -127,11 +154,59 @@ fn has_many_choices(source: &Source) -> bool {
 }
 
 impl Reader<'_, '_> {
-    fn run(&self, dialect: Dialect) -> Result<Result<String, Failure>> {
+    /// `None` if anything needs a closer look: a failure, a warning, a shared wire or a resistor.
+    fn read_quickly(&self) -> Result<Option<Reading>> {
+        let (top, netlist) = (self.top, output("netlist.json"));
+        let script = format!(
+            "{} hierarchy -top {top}; insbuf {INOUTS}; proc -noopt; opt_expr -keepdc; {FLATTEN}; \
+             memory_collect; json -o {netlist} {top}",
+            self.reads(Dialect::ByExtension)
+        );
+        let folder = self.write_sources()?;
+        let limits = Some(Limits::for_reading());
+        let outcome =
+            (self.toolchain).run_within(limits, Tool::Yosys, &folder, ["-q", "-p", &script]);
+        if !outcome.is_ok_and(|said| !said.contains("high-impedance state")) {
+            return Ok(None);
+        }
+        let mut module = size::read(&self.work.join("netlist.json"), top)?;
+        size::check(&module)?;
+        let mut warnings = Vec::new();
+        let is_foreign = |cell: &Cell| !cell.kind.starts_with('$') && !cell.kind.starts_with("SB_");
+        if drivers::check(&module, &mut warnings)?
+            || has_resistors(&module)
+            || module.cells.values().any(is_foreign)
+        {
+            return Ok(None);
+        }
+        let opened = Vec::from_iter(0..self.sources.all.len());
+        self.check_memory_files(&opened)?;
+        memories::start_at_zero(&mut module, &mut warnings);
+        Ok(Some(Reading {
+            module,
+            warnings,
+            supplied: Vec::new(),
+            opened,
+        }))
+    }
+
+    /// Returns the folder to run Yosys in.
+    fn write_sources(&self) -> Result<PathBuf> {
         let folder = self.sources.write(self.work)?;
         let resistors = folder.join(RESISTORS_FILE);
         fs::write(&resistors, RESISTORS)
             .with_context(|| format!("cannot write {}", resistors.display()))?;
+        Ok(folder)
+    }
+
+    fn check_memory_files(&self, opened: &[usize]) -> Result<()> {
+        let files = opened.iter().map(|&index| &self.sources.all[index]);
+        let mut memory_files = files.filter(|source| !source.is_verilog);
+        memory_files.try_for_each(Source::check_memory_file)
+    }
+
+    fn run(&self, dialect: Dialect) -> Result<Result<String, Failure>> {
+        let folder = self.write_sources()?;
         let mut limits = Limits::for_reading();
         if dialect == Dialect::Slang {
             limits.seconds = limits.seconds.div_ceil(3);
@@ -226,7 +301,7 @@ impl Reader<'_, '_> {
         // Without a buffer, `proc` lets a register read one driver of a wire in place of the wire.
         let apart = match self.has_shared_wires {
             true => "w:* w:$* %d",
-            false => "i:* o:* %i",
+            false => INOUTS,
         };
         // In the copy, a buffer on every assignment keeps each driver of a wire apart.
         format!(
@@ -278,10 +353,9 @@ impl Reader<'_, '_> {
             dialect == Dialect::Slang || source.is_verilog || list.contains(&name)
         };
         let opened = Vec::from_iter((0..all.len()).filter(|&index| was_opened(&all[index])));
-        let memory_files = opened.iter().map(|&index| &all[index]);
-        let mut memory_files =
-            memory_files.filter(|source| !source.is_verilog && dialect != Dialect::Slang);
-        memory_files.try_for_each(Source::check_memory_file)?;
+        if dialect != Dialect::Slang {
+            self.check_memory_files(&opened)?;
+        }
 
         let load = |name: &str| size::read(&self.work.join(name), self.top);
         let (mut module, mut buffered) = (load("netlist.json")?, load("buffered.json")?);
@@ -291,11 +365,7 @@ impl Reader<'_, '_> {
             .filter(|line| line.contains("high-impedance state"));
         let mut warnings = Vec::from_iter(floating.map(|line| line.replace(" Warning:", "")));
         let shares_a_wire = drivers::check(&buffered, &mut warnings)?;
-        let mut attributes = module
-            .netnames
-            .values()
-            .flat_map(|wire| wire.attributes.keys());
-        if shares_a_wire || attributes.any(|name| name == PULL_UP || name == PULL_DOWN) {
+        if shares_a_wire || has_resistors(&module) {
             if dialect != Dialect::Slang && !self.has_shared_wires {
                 return Ok(None);
             }

@@ -3,6 +3,7 @@
 mod clocks;
 mod features;
 mod files;
+mod generated;
 mod generator;
 mod language;
 mod primitives;

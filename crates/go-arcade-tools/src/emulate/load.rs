@@ -67,7 +67,7 @@ pub(crate) fn import(folder: &Path, toolchain: Toolchain, has_checks: bool) -> R
     };
     fs::write(&defines, text).with_context(|| format!("cannot write {}", defines.display()))?;
     let circuits = in_parallel(&names, |index| {
-        let netlist = Netlist::from_verilog(
+        let netlist = Netlist::from_generated(
             &toolchain,
             &[&defines, &verilog_path(folder, names[index])],
             "top",
