@@ -93,8 +93,7 @@ impl Game {
             };
         }
         let frog = self.frog;
-        let pose =
-            join_bits::<2, 1, 1>(frog.is_sideways() as Bits<1>, frog.is_leaping() as Bits<1>);
+        let pose = 2 * frog.is_sideways() as u8 + frog.is_leaping() as u8;
         let is_turned = matches!(frog.facing, Way::Down | Way::Right);
         let twitches = self.waited / 4 % 2 == 1;
         let (frame, palette, is_flipped): (Bits<6>, Bits<3>, bool) = match self.phase {

@@ -46,7 +46,7 @@ impl Frog {
 
     /// Its bottom row, in pixels.
     pub fn bottom(self) -> Bits<8> {
-        join_bits::<8, 6, 2>(self.y, STRIDE - 1)
+        self.y as Bits<8> * STRIDE + (STRIDE - 1)
     }
 
     pub fn is_leaping(self) -> bool {

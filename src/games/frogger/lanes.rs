@@ -5,6 +5,8 @@ use crate::prelude::*;
 /// The side of a hop, a lane and the frog, in pixels.
 pub const CELL: u64 = 16;
 pub const SCREEN_WIDTH: u64 = 320;
+/// On the screen, counting those that hold text and one below its edge.
+pub const LANES: u8 = 16;
 pub const HOMES: usize = 5;
 pub const HOME_SPACING: u64 = 64;
 
@@ -53,12 +55,12 @@ impl From<&u64> for Lane {
 impl Lane {
     /// Whether it moves a pixel on this clock. It has eight chances, just after its last line.
     pub fn moves(self, beam: Beam, frames: Bits<8>) -> bool {
-        let chance = (beam.line_clock / 8) as Bits<3>;
-        let rounding = ROUNDING[frames as usize % 8] as Bits<3>;
+        let chance = (beam.line_clock / 8 % 8) as u8;
+        let rounding = ROUNDING[frames as usize % 8];
         beam.line % (2 * CELL) == 2 * CELL - 1
             && beam.line_clock / 64 == FIRST_MOVING_CLOCK / 64
             && beam.line_clock % 8 == 0
-            && join_bits::<6, 3, 3>(chance, rounding) < self.speed
+            && 8 * chance + rounding < self.speed as u8
     }
 
     /// Its scroll after a move.
@@ -69,12 +71,12 @@ impl Lane {
             scroll + 1
         };
         // Of the groups of 64 pixels, the one after the fifth is the first, and the other way round.
-        let group = match moved / 64 {
+        let group: Bits<9> = match moved / 64 {
             5 => 0,
             7 => 4,
-            _ => (moved / 64) as Bits<3>,
+            _ => moved / 64,
         };
-        join_bits::<9, 3, 6>(group, moved as Bits<6>)
+        group * 64 + moved % 64
     }
 
     /// Where the piece under a tile column is in `art::STRIPS`, and whether this is its second half.
@@ -85,7 +87,7 @@ impl Lane {
         }
         let group = self.first_group + group as Bits<8>;
         (
-            join_bits::<10, 8, 2>(group, (tile / 2) as Bits<2>),
+            group as Bits<10> * 4 + (tile / 2) as Bits<10>,
             tile % 2 == 1,
         )
     }

@@ -13,8 +13,9 @@ mod touch;
 pub mod tuning;
 mod visitors;
 
-use self::lanes::{CELL, Lane};
+use self::lanes::{CELL, LANES, Lane};
 use self::rules::{Game, NO_SOUND, Phase};
+use self::score::LAYOUTS;
 use self::touch::Touch;
 use crate::prelude::*;
 
@@ -50,10 +51,10 @@ impl Logic for Frogger {
         // The lane under the beam.
         let number = (beam.y / CELL) as Bits<4>;
         let (is_shown, is_river) = (game.shows(number), game.is_river(number));
-        let level = join_bits::<4, 1, 3>(game.classic as Bits<1>, game.level.layout);
-        self.lanes.address.next = join_bits::<8, 4, 4>(level, number);
+        let level = LAYOUTS * game.classic as u8 + game.level.layout as u8;
+        self.lanes.address.next = (LANES * level + number as u8) as Bits<8>;
         let lane = self.lanes.data.val();
-        let place = join_bits::<5, 1, 4>(is_shown as Bits<1>, number);
+        let place = (LANES * is_shown as u8 + number as u8) as Bits<5>;
         let (scroll, is_moving) = (self.scrolls.read_data.val(), self.moving.q.val());
         self.moving.d.next = is_shown && !self.port.paused.val() && lane.moves(beam, frames);
         self.scrolls.read_address.next = place;
@@ -93,11 +94,11 @@ impl Logic for Frogger {
         // The picture. A piece is four blocks, and the river's pieces follow the land's 16.
         let (piece_address, is_second_half) = lane.piece_at(column);
         self.strips.address.next = piece_address;
-        let piece = join_bits::<5, 1, 4>(is_river as Bits<1>, self.strips.data.val());
-        let corner = join_bits::<2, 1, 1>(beam.row as Bits<1>, is_second_half as Bits<1>);
+        let piece = 16 * is_river as u8 + self.strips.data.val() as u8;
+        let corner = 2 * (beam.row % 2) as u8 + is_second_half as u8;
         self.port.tile.next = Tile {
             use_block: is_shown,
-            block: join_bits::<7, 5, 2>(piece, corner) as Bits<8>,
+            block: (4 * piece + corner) as Bits<8>,
             flip_x: is_shown && lane.rightward,
             ..game.tile(self.port.field.val(), column, frames)
         };

@@ -3,7 +3,9 @@
 use super::tuning::{EXTRA_FROG_POINTS, FIRST_REPEATED_LAYOUT};
 use crate::prelude::*;
 
-const LAST_LAYOUT: u64 = 7;
+/// In each mode.
+pub const LAYOUTS: u8 = 8;
+const LAST_LAYOUT: u64 = LAYOUTS as u64 - 1;
 
 /// In tens of points.
 #[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]

@@ -65,7 +65,7 @@ impl Seat {
     }
 
     fn address(self, checkpoint: Bits<4>, second_pair: bool, second_word: bool) -> Bits<8> {
-        let word = join_bits::<2, 1, 1>(second_pair as Bits<1>, second_word as Bits<1>);
+        let word = (2 * second_pair as u8 + second_word as u8) as Bits<2>;
         Address {
             word,
             slot: self.slot,

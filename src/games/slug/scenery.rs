@@ -40,7 +40,7 @@ pub fn piece_address(row: Bits<5>, column: Bits<9>) -> Bits<10> {
     } else {
         (row / 2) as Bits<3>
     };
-    join_bits::<10, 3, 7>(line, (column / 2) as Bits<7>)
+    line as Bits<10> * 128 + (column / 2 % 128) as Bits<10>
 }
 
 /// Whether this row is in the dark stripe behind a message.
@@ -56,7 +56,7 @@ fn is_banner(battle: Battle, row: Bits<5>) -> bool {
 /// A tile's number within a picture that repeats. Its sides, in tiles, are powers of two.
 #[hdl_gen]
 fn place_in<const WIDTH: u64, const HEIGHT: u64>(row: Bits<8>, column: Bits<8>) -> Bits<8> {
-    (row % HEIGHT * WIDTH) | (column % WIDTH)
+    row % HEIGHT * WIDTH + column % WIDTH
 }
 
 #[hdl_gen]
@@ -129,8 +129,7 @@ impl Scenery {
         } else {
             battle.queens_health
         };
-        let in_piece =
-            join_bits::<6, 4, 2>(piece, place_in::<2, 2>(row, column) as Bits<2>) as Bits<8>;
+        let in_piece = piece as Bits<8> * 4 + place_in::<2, 2>(row, column);
         Tile {
             use_block: self.band != Band::Text,
             block: match self.band {

@@ -29,7 +29,7 @@ pub struct Square {
 
 #[hdl_gen]
 pub fn in_grid(row: Bits<3>, place: Bits<2>) -> Address {
-    join_bits::<5, 3, 2>(row, place) as Address
+    row as Address * 4 + place as Address
 }
 
 #[hdl_gen]
