@@ -44,16 +44,19 @@ const LAWN: [u64; STRIP_PIECES] = [0, 1, 0, 0, 2, 0, 1, 2, 0, 0, 0, 2, 0, 1, 0, 
 
 /// Adds the levels in `arcade.txt` and `classic.txt` to the game's art.
 pub fn compile(folder: &Path, module: &mut Module) -> Result<()> {
-    let mut tables = Tables::new(module)?;
     let mut mistakes = Mistakes::default();
-    for (file, classic) in [("arcade.txt", false), ("classic.txt", true)] {
-        tables.add_mode(&Source::read(&folder.join(file))?, classic, &mut mistakes);
+    let (mut lanes, mut strips) = (Vec::new(), Vec::new());
+    if let Some(mut tables) = mistakes.note(Tables::new(module)) {
+        for (file, classic) in [("arcade.txt", false), ("classic.txt", true)] {
+            if let Some(source) = mistakes.note(Source::read(&folder.join(file))) {
+                tables.add_mode(&source, classic, &mut mistakes);
+            }
+        }
+        Tables { lanes, strips, .. } = tables;
     }
-    mistakes.check()?;
-    let Tables { lanes, strips, .. } = tables;
     module.add_table("lanes", lanes);
     module.add_table("strips", strips.concat());
-    Ok(())
+    mistakes.check()
 }
 
 struct Tables<'a> {

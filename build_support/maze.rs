@@ -56,7 +56,8 @@ pub struct Maze {
 
 /// Adds the tables of rooms, nests, ducklings and foxes, `count` and `floor`.
 pub fn compile(folder: &Path, module: &mut Module) -> Result<()> {
-    let mazes = read_all(folder)?;
+    let mut mistakes = Mistakes::default();
+    let mazes = mistakes.note(read_all(folder)).unwrap_or_default();
     let mut add_rooms = |name, fact: fn(&Maze, Place) -> u64| {
         let rooms =
             || (0..ROM_SIDE * ROM_SIDE).map(|i| (i % ROM_SIDE * 2 + 1, i / ROM_SIDE * 2 + 1));
@@ -83,11 +84,11 @@ pub fn compile(folder: &Path, module: &mut Module) -> Result<()> {
     module.add_table("start_ys", ys);
     let ducklings = mazes.iter().map(|maze| maze.ducklings.len() as u64);
     module.add_table("ducklings", ducklings.collect());
-    module.add_constant("count", "mazes", mazes.len() as u64);
+    module.add_constant("count", "mazes", mazes.len().max(1) as u64);
     for ((_, name), number) in FLOORS.iter().zip(0..) {
         module.add_constant("floor", name, number);
     }
-    Ok(())
+    mistakes.check()
 }
 
 /// The folder's mazes, in order.
@@ -114,10 +115,14 @@ pub fn read_all(folder: &Path) -> Result<Vec<Maze>> {
         let name = extra.display();
         bail!("{name}: the ROM holds {MAX_MAZES} mazes; remove this one or another");
     }
-    let sources = files.iter().map(|(_, path)| Source::read(path));
-    sources
-        .map(|source| Maze::parse(&source?, tuning::START_SECONDS))
-        .collect()
+    let mut mistakes = Mistakes::default();
+    let read = |path| Maze::parse(&Source::read(path)?, tuning::START_SECONDS);
+    let mazes = Vec::from_iter(
+        files
+            .iter()
+            .filter_map(|(_, path)| mistakes.note(read(path))),
+    );
+    mistakes.check().map(|()| mazes)
 }
 
 impl Maze {

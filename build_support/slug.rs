@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use go_arcade_assets::{Line, Module, Source};
+use go_arcade_assets::{Line, Mistakes, Module, Source};
 
 const COLUMNS: usize = 128;
 const PIECE_PX: usize = 16;
@@ -25,61 +25,85 @@ const TOP_HEALTH: usize = 15;
 
 /// Adds the tables `WORLD` and `MONSTER_*`.
 pub fn compile(folder: &Path, module: &mut Module) -> Result<()> {
-    let world = Source::read(&folder.join("world.txt"))?;
-    let waves = Source::read(&folder.join("waves.txt"))?;
-    let platforms = add_world(&world, module)?;
-    add_waves(&waves, &platforms, module)
-}
-
-/// Returns which columns have a platform.
-fn add_world(source: &Source, module: &mut Module) -> Result<Vec<bool>> {
-    let (mut scenery, mut platforms, mut ground) = (Vec::new(), Vec::new(), Vec::new());
-    let mut rows: Vec<Vec<u64>> = Vec::new();
-    let mut has_platform = Vec::new();
-    for line in source.lines() {
-        let words = line.words()?;
-        let Some((keyword, rest)) = words.split_first() else {
-            continue;
-        };
-        let keyword = keyword.to_lowercase();
-        let signs: Vec<char> = rest.concat().to_lowercase().chars().collect();
-        match keyword.as_str() {
-            "scenery" if rows.is_empty() => scenery = signs,
-            "platforms" if rows.is_empty() => platforms = signs,
-            "ground" if rows.is_empty() => ground = signs,
-            _ if MAP.get(rows.len()) == Some(&keyword.as_str()) => {
-                let legend = match keyword.as_str() {
-                    "sky" | "floor" => ground.clone(),
-                    _ => [scenery.as_slice(), &platforms].concat(),
-                };
-                let row = read_row(&line, &signs, &legend)?;
-                let is_platform = |sign: &char| platforms.contains(sign);
-                if keyword == "upper" {
-                    has_platform = signs.iter().map(is_platform).collect();
-                } else if keyword == "back" && signs.iter().any(is_platform) {
-                    return Err(line.error("nothing could stand here; move platforms to `upper`"));
-                }
-                rows.push(row);
-            }
-            _ => return Err(line.error(format!("`{keyword}` does not belong here; {}", order()))),
-        }
-    }
-    if rows.len() < MAP.len() {
-        return Err(source.error(format!("the map ends early; {}", order())));
-    }
-    if platforms.is_empty() {
-        return Err(source.error("`platforms` has no signs; give it at least one"));
+    let (mut world, mut mistakes) = (World::default(), Mistakes::default());
+    if let Some(source) = mistakes.note(Source::read(&folder.join("world.txt"))) {
+        world = World::read(&source, module, &mut mistakes);
     }
     // The circuit finds the sky's row after the floor's.
-    rows.rotate_left(1);
-    module.add_table("world", rows.concat());
-    module.add_constant("world", "first_platform", scenery.len() as u64);
-    check_sheets(
-        source,
-        module,
-        [scenery.len() + platforms.len(), ground.len()],
-    )?;
-    Ok(has_platform)
+    let rows = world.rows.iter().cycle().skip(1).take(MAP.len());
+    module.add_table("world", rows.flatten().copied().collect());
+    module.add_constant("world", "first_platform", world.scenery.len() as u64);
+    let source = mistakes.note(Source::read(&folder.join("waves.txt")));
+    let waves = source.map(|source| read_waves(&source, &world.has_platform, &mut mistakes));
+    add_monsters(waves.unwrap_or_default(), module);
+    mistakes.check()
+}
+
+#[derive(Default)]
+struct World {
+    /// The signs of each sheet's pieces.
+    scenery: Vec<char>,
+    platforms: Vec<char>,
+    ground: Vec<char>,
+    rows: Vec<Vec<u64>>,
+    /// By column.
+    has_platform: Vec<bool>,
+}
+
+impl World {
+    fn read(source: &Source, art: &Module, mistakes: &mut Mistakes) -> Self {
+        let mut world = Self::default();
+        for line in source.lines() {
+            let words = mistakes.note(line.words()).unwrap_or_default();
+            let Some((keyword, rest)) = words.split_first() else {
+                continue;
+            };
+            let keyword = keyword.to_lowercase();
+            let signs: Vec<char> = rest.concat().to_lowercase().chars().collect();
+            match (keyword.as_str(), world.rows.len()) {
+                ("scenery", 0) => world.scenery = signs,
+                ("platforms", 0) => world.platforms = signs,
+                ("ground", 0) => world.ground = signs,
+                (keyword, number) if MAP.get(number) == Some(&keyword) => {
+                    let row = world.row(&line, keyword, &signs);
+                    world.rows.push(mistakes.note(row).unwrap_or_default());
+                }
+                _ => {
+                    let fault = format!("`{keyword}` does not belong here; {}", order());
+                    mistakes.add(line.error(fault));
+                    // Every later row would be out of place too.
+                    return world;
+                }
+            }
+        }
+        if world.rows.len() < MAP.len() {
+            mistakes.add(source.error(format!("the map ends early; {}", order())));
+        }
+        if world.platforms.is_empty() {
+            mistakes.add(source.error("`platforms` has no signs; give it at least one"));
+        }
+        let signs = [
+            world.scenery.len() + world.platforms.len(),
+            world.ground.len(),
+        ];
+        mistakes.note(check_sheets(source, art, signs));
+        world
+    }
+
+    fn row(&mut self, line: &Line, keyword: &str, signs: &[char]) -> Result<Vec<u64>> {
+        let legend = match keyword {
+            "sky" | "floor" => self.ground.clone(),
+            _ => [self.scenery.as_slice(), &self.platforms].concat(),
+        };
+        let row = read_row(line, signs, &legend)?;
+        let is_platform = |sign: &char| self.platforms.contains(sign);
+        if keyword == "upper" {
+            self.has_platform = signs.iter().map(is_platform).collect();
+        } else if keyword == "back" && signs.iter().any(is_platform) {
+            return Err(line.error("nothing could stand here; move platforms to `upper`"));
+        }
+        Ok(row)
+    }
 }
 
 fn order() -> String {
@@ -143,27 +167,34 @@ impl Monster {
     }
 }
 
-fn add_waves(source: &Source, platforms: &[bool], module: &mut Module) -> Result<()> {
+/// A wave for each checkpoint.
+fn read_waves(source: &Source, platforms: &[bool], mistakes: &mut Mistakes) -> Vec<Vec<Monster>> {
     let mut waves: Vec<Vec<Monster>> = Vec::new();
     let form = format!("write `cover`, then `wave` {WAVES} times for each of one or two missions");
     for line in source.lines() {
-        let words = line.words()?;
+        let words = mistakes.note(line.words()).unwrap_or_default();
         let heading = if waves.is_empty() { "cover" } else { "wave" };
         let count = waves.len().saturating_sub(1);
         let checkpoint = if count > WAVES { count - WAVES } else { count };
         match (words.as_slice(), waves.last_mut()) {
             ([], _) => {}
-            ([word], _) if word.eq_ignore_ascii_case(heading) && count < 2 * WAVES => {
+            ([word], _) if count < 2 * WAVES => {
+                if !word.eq_ignore_ascii_case(heading) {
+                    mistakes.add(line.error(&form));
+                }
                 waves.push(Vec::new());
             }
-            ([_], _) | (_, None) => return Err(line.error(form)),
+            ([_], _) | (_, None) => {
+                mistakes.add(line.error(&form));
+                return Vec::new();
+            }
             (_, Some(wave)) => {
-                let monster = read_monster(&line, &words, platforms, checkpoint)?;
+                let monster = read_monster(&line, &words, platforms, checkpoint);
+                let monster = mistakes.note(monster).unwrap_or_default();
                 if wave.len() == SLOTS {
-                    return Err(line.error(format!("a wave has at most {SLOTS} monsters")));
-                }
-                if KINDS[monster.kind] == "queen" && !wave.is_empty() {
-                    return Err(line.error("put the queen first in her wave, and have only one"));
+                    mistakes.add(line.error(format!("a wave has at most {SLOTS} monsters")));
+                } else if KINDS[monster.kind] == "queen" && !wave.is_empty() {
+                    mistakes.add(line.error("put the queen first in her wave, and have only one"));
                 }
                 wave.push(monster);
             }
@@ -175,10 +206,14 @@ fn add_waves(source: &Source, platforms: &[bool], module: &mut Module) -> Result
         waves.extend(second);
     }
     if waves.len() != 1 + 2 * WAVES {
-        return Err(source.error(format!("too few waves; {form}")));
+        mistakes.add(source.error(format!("too few waves; {form}")));
+        return Vec::new();
     }
-
     waves.splice(1 + WAVES..1 + WAVES, [Vec::new(), Vec::new()]);
+    waves
+}
+
+fn add_monsters(mut waves: Vec<Vec<Monster>>, module: &mut Module) {
     waves.resize(2 * CHECKPOINTS, Vec::new());
     for wave in &mut waves {
         wave.resize(SLOTS, Monster::default());
@@ -196,7 +231,6 @@ fn add_waves(source: &Source, platforms: &[bool], module: &mut Module) -> Result
     add("speed", |monster| monster.speed);
     add("health", |monster| monster.health);
     add("loot", |monster| monster.loot);
-    Ok(())
 }
 
 fn read_monster(
@@ -227,7 +261,10 @@ fn read_monster(
         return Err(line.error(format!("make FROM and TO multiples of {PIECE_PX}")));
     }
     let columns = from / PIECE_PX..to / PIECE_PX;
-    let has_platform = |column| platforms[checkpoint * COLUMNS_A_CHECKPOINT + column];
+    let has_platform = |column| {
+        // A faulty map has no columns, and is no fault of the monster's.
+        platforms.get(checkpoint * COLUMNS_A_CHECKPOINT + column) != Some(&false)
+    };
     if high && KINDS[kind] != "wasp" && !columns.clone().all(has_platform) {
         let fault = format!("world.txt has no platform all the way from {from} to {to}");
         return Err(line.error(format!("{fault}; shorten the range, or write `low`")));

@@ -4,15 +4,18 @@
 //! controls and sound, and [`design`] makes it something that `synth` builds and `emulate` plays.
 
 mod arcade;
-pub mod console;
 mod design;
 pub mod games;
 mod icestick;
+mod macros;
 pub mod parts;
 
 pub use arcade::{Entry, arcade, entry};
+#[doc(hidden)]
+pub use bytemuck::must_cast;
 pub use design::{catalog_of, design, player};
 pub use games::catalog;
+pub use go_arcade_console as console;
 pub use go_arcade_hdl::{Bench, write_verilog};
 pub use go_arcade_tools::{
     Build, Catalog, Colour, Design, GifOptions, Line, Masher, Picture, Player, Tone, build,

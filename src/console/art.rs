@@ -43,24 +43,3 @@ pub(crate) fn pixels(words: &[u16]) -> impl Iterator<Item = u16> {
         .iter()
         .flat_map(|word| (0..8).map(move |pixel| word >> (2 * pixel) & 3))
 }
-
-/// Declares the module `art`, with the tables and names made from `assets/FOLDER/`.
-#[macro_export]
-macro_rules! include_art {
-    ($folder:literal) => {
-        #[doc = concat!("Made from `assets/", $folder, "/`.")]
-        #[allow(dead_code)]
-        pub mod art {
-            use $crate::prelude::Art;
-            include!(env!(
-                concat!("GO_ARCADE_ART_", $folder),
-                concat!(
-                    "no art was built from `assets/",
-                    $folder,
-                    "/art.txt`: check the folder's name, and that `build.rs` beside Cargo.toml \
-                     is `fn main() { go_arcade_assets::build(&[]); }`"
-                )
-            ));
-        }
-    };
-}

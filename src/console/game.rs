@@ -5,7 +5,7 @@ use go_arcade_hdl::prelude::*;
 use super::art::Art;
 use super::port::GamePort;
 
-/// A block that the console can run. [`game!`](crate::game) implements it.
+/// A block that the console can run. `game!` implements it.
 pub trait Game: Block {
     /// Its ROM contents.
     fn art(&self) -> &'static Art;
@@ -13,28 +13,8 @@ pub trait Game: Block {
     fn plug(&mut self) -> (&mut Signal<In, Clock>, &mut GamePort);
 }
 
-/// Makes a block a [`Game`], with the art in `assets/FOLDER/` as the module `art`.
-///
-/// The block needs the fields `clock` and `port`.
-#[macro_export]
-macro_rules! game {
-    ($block:ty, $folder:literal) => {
-        $crate::include_art!($folder);
-
-        impl $crate::prelude::Game for $block {
-            fn art(&self) -> &'static $crate::prelude::Art {
-                &art::ART
-            }
-
-            fn plug(&mut self) -> (&mut Signal<In, Clock>, &mut $crate::prelude::GamePort) {
-                (&mut self.clock, &mut self.port)
-            }
-        }
-    };
-}
-
 /// Any game, with fields that `#[hdl_gen]` can name. The Verilog has only the game itself.
-pub(crate) struct Slot {
+pub struct Slot {
     pub clock: Signal<In, Clock>,
     pub port: GamePort,
     game: Box<dyn Game>,

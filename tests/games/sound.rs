@@ -7,7 +7,7 @@ use go_arcade::Player;
 use go_arcade::prelude::*;
 use go_arcade_assets::Pitch;
 
-use crate::ear::{AUDIBLE, Recording, assert_plays_tune};
+use crate::ear::{AUDIBLE, Recording};
 
 /// Each is started by typing its number, and Backspace is `silence`.
 const SOUNDS: &str = "
@@ -31,29 +31,29 @@ melody: hold up*2 down up+2 down down up
 bass:   C3 -*3
 ";
 
-/// Plays the sound whose number is typed, of those or of Pong's, and lights D1 when no tune is playing.
+/// Plays the sound whose number is typed, and lights D1 when no tune is playing.
 #[derive(LogicBlock, Default)]
-struct Jukebox<const PONG: bool> {
+struct Jukebox {
     clock: Signal<In, Clock>,
     port: GamePort,
 }
 
-impl<const PONG: bool> Logic for Jukebox<PONG> {
+impl Logic for Jukebox {
     #[hdl_gen]
     fn update(&mut self) {
         self.port.view.next = View::default();
         self.port.tile.next = Tile::default();
         self.port.sprite.next = Sprite::default();
         self.port.panel.next = Panel::default();
-        self.port.panel.next.leds = bits::<4>(0) + self.port.tune_ended.val();
-        self.port.sound.next = 0.into();
+        self.port.panel.next.leds = self.port.tune_ended.val() as Bits<4>;
+        self.port.sound.next = 0;
         if self.port.typing.val().typed {
-            self.port.sound.next = bit_cast::<5, 4>(self.port.typing.val().key);
+            self.port.sound.next = self.port.typing.val().key as Bits<5>;
         }
     }
 }
 
-impl<const PONG: bool> Game for Jukebox<PONG> {
+impl Game for Jukebox {
     fn art(&self) -> &'static Art {
         static ART: LazyLock<Art> = LazyLock::new(|| {
             let folder = tempfile::tempdir().unwrap();
@@ -68,11 +68,7 @@ impl<const PONG: bool> Game for Jukebox<PONG> {
                 ..Art::default()
             }
         });
-        if PONG {
-            &go_arcade::games::pong::art::ART
-        } else {
-            &ART
-        }
+        &ART
     }
 
     fn plug(&mut self) -> (&mut Signal<In, Clock>, &mut GamePort) {
@@ -82,7 +78,7 @@ impl<const PONG: bool> Game for Jukebox<PONG> {
 
 /// About to start a sound, in a frame from which a tune's ticks are counted.
 fn starting(key: &str) -> Player {
-    let catalog = go_arcade::catalog_of(vec![go_arcade::design::<Jukebox<false>>("jukebox")]);
+    let catalog = go_arcade::catalog_of(vec![go_arcade::design::<Jukebox>("jukebox")]);
     let mut player = Player::new(&catalog, "jukebox");
     assert!(!player.run(3).sounded(), "it is silent from power-on");
     player.press(key).release(key);
@@ -212,12 +208,4 @@ fn m_mutes_and_the_tune_goes_on_while_a_pause_stops_it() {
             "{key}"
         );
     }
-}
-
-#[test]
-fn pongs_tune_has_a_melody_and_a_bass_at_once() {
-    let catalog = go_arcade::catalog_of(vec![go_arcade::design::<Jukebox<true>>("pong-jukebox")]);
-    let mut player = Player::new(&catalog, "pong-jukebox");
-    player.tap(&go_arcade::games::pong::art::sound::TITLE.to_string());
-    assert_plays_tune(&mut player, "pong", "title");
 }

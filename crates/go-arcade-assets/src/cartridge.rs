@@ -6,7 +6,7 @@ use crate::cells::{Cell, index_or_push, number_tiles};
 use crate::font::Shape;
 use crate::manifest::{FILE_NAME, Manifest, ROWS};
 use crate::mistakes::Mistakes;
-use crate::module::Module;
+use crate::module::{Module, slice_as_rust};
 use crate::placement::TILE_PIXELS;
 use crate::sounds::Sound;
 use crate::sounds::ram::{self, SoundRam};
@@ -214,27 +214,29 @@ impl Cartridge {
         pixels.chunks(8).map(word).collect()
     }
 
-    fn write_into(&self, module: &mut Module, play_script: &str) {
-        module.add_struct(
-            "ART",
-            "Art",
-            &[
-                ("rows", &self.rows),
-                ("map", &self.map),
-                ("cells", &self.cells),
-                ("tile_pixels", &Self::pack(&self.tile_pixels)),
-                ("sprite_pixels", &Self::pack(&self.sprite_pixels)),
-                ("sprite_frames", &self.sprite_frames),
-                ("colours", &self.colours),
-                ("sounds", &self.sounds.words),
-                ("tunes", &self.sounds.tunes),
-                ("start_screens", &self.start_screens),
-                ("has_big_cells", &self.has_big_cells),
-                ("font", &self.font),
-                ("play_script", &play_script),
-            ],
-            "folder: FOLDER, files: FILES, mistakes: MISTAKES",
-        );
+    pub(crate) fn write_into(&self, module: &mut Module, play_script: &str) {
+        let tables = [
+            ("rows", self.rows.clone()),
+            ("map", self.map.iter().map(|&code| code.into()).collect()),
+            ("cells", self.cells.clone()),
+            ("tile_pixels", Self::pack(&self.tile_pixels)),
+            ("sprite_pixels", Self::pack(&self.sprite_pixels)),
+            ("sprite_frames", self.sprite_frames.clone()),
+            ("colours", self.colours.clone()),
+            ("sounds", self.sounds.words.clone()),
+        ];
+        let tables = tables.map(|(name, words)| format!("{name}: {},\n", slice_as_rust(&words)));
+        let glyph = |(sign, ink): &Shape| format!("({sign:?}, *b\"{}\"),", ink.escape_ascii());
+        module.add_item(format!(
+            "pub const ART: Art = Art {{\n{}font: &[{}],\ntunes: &{:?}, start_screens: {}, \
+             has_big_cells: {}, play_script: {play_script:?},\n\
+             folder: FOLDER, files: FILES, mistakes: MISTAKES }};",
+            tables.concat(),
+            String::from_iter(self.font.iter().map(glyph)),
+            self.sounds.tunes,
+            self.start_screens,
+            self.has_big_cells,
+        ));
     }
 
     fn note_usage(&self, module: &mut Module) {

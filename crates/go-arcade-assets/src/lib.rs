@@ -18,6 +18,7 @@ mod rows;
 mod sounds;
 mod source;
 mod sprites;
+mod stand_in;
 mod themes;
 
 use std::path::{Path, PathBuf};
@@ -33,7 +34,8 @@ pub use module::Module;
 pub use sounds::{Decay, Kind, Note, Pitch, Sound, Timbre};
 pub use source::{Line, Source};
 
-/// Reads a game's own level files from its folder, and adds their tables to its module.
+/// Reads a game's own level files from its folder, and adds their tables to its module. If it adds
+/// them even when it fails, empty or not, a mistake in a new game cannot stop the others.
 pub type LevelCompiler = fn(&Path, &mut Module) -> Result<()>;
 
 /// The whole of a build script: compiles `assets/`. A mistake stops only the game that has it.
@@ -107,36 +109,40 @@ fn compile_folders(
             !name.contains(['=', '\n']),
             "{folder:?}: a game's folder cannot have `=` or a line break in its name; rename it"
         );
-        let module = compile(&folder).and_then(|(_, mut module)| {
-            for (_, compile_levels) in levels.iter().filter(|(game, _)| *game == name) {
-                compile_levels(&folder, &mut module)?;
+        let mut mistakes = Mistakes::default();
+        let art = mistakes.note(compile(&folder));
+        let has_art = art.is_some();
+        let mut module = art.map_or_else(|| stand_in::module(&folder), |(_, module)| module);
+        for (_, compile_levels) in levels.iter().filter(|(game, _)| *game == name) {
+            // Levels cannot be judged against a stand-in.
+            if let Err(error) = compile_levels(&folder, &mut module)
+                && has_art
+            {
+                mistakes.add(error);
             }
-            module.add_item(format!("const FOLDER: &str = {name:?};"));
-            let files = bundle::files_as_rust(&folder)?;
-            module.add_item(format!("const FILES: &[(&str, &[u8])] = {files};"));
-            Ok(module)
-        });
-        modules.push(write_module(name.into_owned(), module, out)?);
+        }
+        module.add_item(format!("const FOLDER: &str = {name:?};"));
+        let files = mistakes.note(bundle::files_as_rust(&folder));
+        let files = files.as_deref().unwrap_or("&[]");
+        module.add_item(format!("const FILES: &[(&str, &[u8])] = {files};"));
+        modules.push(write_module(name.into_owned(), &module, &mistakes, out)?);
     }
     Ok(modules)
 }
 
-/// A game with mistakes keeps the names of its last good art, so that the crate still compiles and
-/// its other games run. That art never plays, as the console refuses any that has mistakes.
-fn write_module(name: String, module: Result<Module>, out: &Path) -> Result<Built> {
-    let (path, last_good) = (
-        out.join(format!("{name}.rs")),
-        out.join(format!("{name}.good")),
-    );
-    let mistakes = match module {
-        Ok(module) => fs::write(&last_good, module.to_string()).map(|()| String::new())?,
+/// A game with mistakes keeps the names of its last good art, if it has had any, so that the crate
+/// still compiles and its other games run. The console refuses to play art that has mistakes.
+fn write_module(name: String, module: &Module, mistakes: &Mistakes, out: &Path) -> Result<Built> {
+    let [path, last_good] = ["rs", "good"].map(|end| out.join(format!("{name}.{end}")));
+    let mistakes = match mistakes.check() {
+        Ok(()) => fs::write(&last_good, module.to_string()).map(|()| String::new())?,
         Err(error) => format!("{error:#}"),
     };
-    let text = match fs::read_to_string(last_good) {
-        Ok(good) => format!("{good}const MISTAKES: &str = {mistakes:?};\n"),
-        Err(_) => format!("compile_error!({mistakes:?});\n"),
-    };
-    fs::write(&path, text)?;
+    let names = fs::read_to_string(last_good).unwrap_or_else(|_| module.to_string());
+    fs::write(
+        &path,
+        format!("{names}const MISTAKES: &str = {mistakes:?};\n"),
+    )?;
     Ok(Built {
         name,
         path,
@@ -182,7 +188,9 @@ mod tests {
         let broken = save("a", "txet");
         assert!(broken[0].contains("pub const S:") && broken[0].contains("art.txt:3: `txet`"));
         assert_eq!(broken[1], good[1]);
-        assert!(save("c", "txet")[2].starts_with("compile_error!"));
+        let never_built = &save("c", "sprit ball ball.png")[2];
+        assert!(never_built.contains("pub const BALL:") && never_built.contains("pub const ART:"));
+        assert!(never_built.contains("art.txt:3: `sprit`"));
         assert_eq!(save("a", "")[0], good[0]);
     }
 }

@@ -1,7 +1,10 @@
 //! The Rust module that is generated for a game.
 
+use std::any::type_name;
 use std::collections::BTreeMap;
-use std::fmt::{self, Debug};
+use std::fmt;
+
+use bytemuck::Pod;
 
 /// Named numbers and ROM tables, which `Display` writes as Rust.
 #[derive(Default)]
@@ -44,24 +47,13 @@ impl Module {
     pub(crate) fn add_item(&mut self, item: String) {
         self.items.push(item);
     }
+}
 
-    /// Adds a constant of the struct `kind`, from its fields' values. `last` is one more, as Rust.
-    pub(crate) fn add_struct(
-        &mut self,
-        name: &str,
-        kind: &str,
-        fields: &[(&str, &dyn Debug)],
-        last: &str,
-    ) {
-        let fields: String = fields
-            .iter()
-            .map(|(field, value)| format!("    {field}: {value:?},\n"))
-            .map(|line| line.replacen(": [", ": &[", usize::from(line.ends_with("],\n"))))
-            .collect();
-        self.items.push(format!(
-            "pub const {name}: {kind} = {kind} {{\n{fields}    {last}\n}};"
-        ));
-    }
+/// A slice of `u16` or `u64` as Rust. One string of bytes compiles far faster than many numbers.
+pub(crate) fn slice_as_rust<T: Pod>(words: &[T]) -> String {
+    let bytes = bytemuck::cast_slice::<T, u8>(words).escape_ascii();
+    let (kind, length) = (type_name::<T>(), words.len());
+    format!("&must_cast::<_, [{kind}; {length}]>(*b\"{bytes}\")")
 }
 
 impl fmt::Display for Module {
@@ -74,7 +66,7 @@ impl fmt::Display for Module {
             writeln!(f, "}}")?;
         }
         for (name, words) in &self.tables {
-            writeln!(f, "pub const {name}: &[u64] = &{words:?};")?;
+            writeln!(f, "pub const {name}: &[u64] = {};", slice_as_rust(words))?;
         }
         self.items.iter().try_for_each(|item| writeln!(f, "{item}"))
     }

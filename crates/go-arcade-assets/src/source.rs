@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 
-const MAX_BYTES: u64 = 1 << 20;
+pub(crate) const MAX_BYTES: u64 = 1 << 20;
 
 /// The file `name` of a folder, in any letter case, so that art from Windows builds everywhere.
 pub fn locate(folder: &Path, name: &str) -> PathBuf {

@@ -2,7 +2,7 @@
 
 use go_arcade_hdl::prelude::*;
 
-use crate::console::port::{Keys, Typing};
+use crate::port::{Keys, Typing};
 
 const EXTENDED: u64 = 0xe0;
 const RELEASE: u64 = 0xf0;

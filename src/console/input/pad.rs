@@ -9,7 +9,7 @@
 
 use go_arcade_hdl::prelude::*;
 
-use crate::console::port::{Beam, Pad};
+use crate::port::{Beam, Pad};
 
 const FIRST_LINE: u64 = 472;
 const LATCH_CLOCKS: u64 = 320;

@@ -10,8 +10,8 @@
 
 use go_arcade_hdl::prelude::*;
 
-use crate::console::art::Art;
-use crate::console::port::{Beam, Sprite};
+use crate::art::Art;
+use crate::port::{Beam, Sprite};
 
 /// The row of one sprite that is being drawn into the line buffer.
 #[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]

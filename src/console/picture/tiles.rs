@@ -9,9 +9,9 @@
 
 use go_arcade_hdl::prelude::*;
 
-use crate::console::art::Art;
-use crate::console::port::{Beam, Tile, View};
-use crate::console::rom::FittedRom;
+use crate::art::Art;
+use crate::port::{Beam, Tile, View};
+use crate::rom::FittedRom;
 
 /// The cell being drawn.
 #[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]

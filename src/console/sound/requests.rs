@@ -2,7 +2,7 @@
 
 use go_arcade_hdl::prelude::*;
 
-use crate::console::art::Art;
+use crate::art::Art;
 
 #[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Asked {

@@ -186,3 +186,22 @@ fn a_mistake_is_named_with_its_place_and_remedy() {
         assert!(error.contains(file) && error.contains("; write"), "{error}");
     }
 }
+
+#[test]
+fn all_the_mistakes_of_both_files_are_reported_together() {
+    let error = read(|_, text| {
+        let text = text.replacen("sky   ..(", "sky   .(", 1);
+        let text = text.replacen("back  ()", "back  --", 1);
+        let text = text.replacen("crawler  low    224", "moth low 224", 1);
+        text.replacen("queen    low", "queen high", 1)
+    });
+    let error = error.err().unwrap();
+    let places = [
+        "world.txt:10:",
+        "world.txt:11:",
+        "waves.txt:6:",
+        "waves.txt:12:",
+    ];
+    assert_eq!(error.lines().count(), places.len(), "{error}");
+    assert!(places.iter().all(|place| error.contains(place)), "{error}");
+}
