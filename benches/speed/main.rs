@@ -2,8 +2,11 @@
 //!
 //! `make bench ONLY="play pong"` narrows it to some parts (`play`, `web`, `waits`, `tests`) or designs.
 //! For a quick look, `frames=200` shortens play and `alone` leaves Verilator out of it.
-//! It needs Verilator, a C++ compiler and Chromium, and keeps a copy of the project under `target/tmp/speed`.
+//! It needs Verilator, a C++ compiler, Chromium, Xvfb and xdotool, and keeps a copy of the project under `target/tmp/speed`.
 
+#[allow(dead_code)]
+#[path = "../../tests/window/display.rs"]
+mod display;
 mod harness;
 mod play;
 mod scratch;

@@ -68,19 +68,22 @@ impl Scratch {
         })
     }
 
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(arguments.split(' ')).current_dir(&self.project);
+        cargo.env("CARGO_TARGET_DIR", &self.target);
+        cargo.env("GO_ARCADE_CACHE", self.cache.path());
+        cargo
+    }
+
     pub fn cargo(&self, arguments: &str) -> Result<()> {
-        succeed(
-            Command::new(env!("CARGO"))
-                .args(arguments.split(' '))
-                .current_dir(&self.project)
-                .env("CARGO_TARGET_DIR", &self.target)
-                .env("GO_ARCADE_CACHE", self.cache.path()),
-        )
+        succeed(&mut self.command(arguments))
     }
 
     /// Rises whenever a command meets a circuit that it has not seen.
     pub fn circuits_seen(&self) -> Result<usize> {
-        Ok(files_under(&self.cache.path().join("netlists"))?.len())
+        let count = |kind| Ok(fs::read_dir(self.cache.path().join(kind))?.count());
+        ["netlists", "bitstreams"].map(count).into_iter().sum()
     }
 
     /// Takes one from the first of a game's constants that is a plain number above 2.

@@ -7,13 +7,16 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 
 use crate::Subject;
+use crate::display::{Display, wait_until};
 use crate::scratch::Scratch;
 use crate::verilator::{Model, Optimisation};
 
 /// Each with its target.
-const WAITS: [(&str, &str); 6] = [
+const WAITS: [(&str, &str); 8] = [
     ("Edit a rule, to the first picture", "5"),
     ("Edit a PNG, to the first picture", "5"),
+    ("Save a rule, to the running game", "3"),
+    ("Save a PNG, to the running game", "3"),
     ("Edit a rule, to a picture by Verilator", "twice ours"),
     ("Start `emulate` with nothing changed", "1"),
     ("Edit a rule, to a proved bitstream", "15"),
@@ -45,7 +48,7 @@ pub fn print_test_time(folder: &Path) -> Result<()> {
     let scratch = Scratch::new(folder)?;
     scratch.cargo("test --no-run")?;
     let wait = seconds(|| scratch.cargo("test"))?;
-    println!("\n`cargo test`, once built: {wait:.0} s (target 180)");
+    println!("\n`cargo test`, once built: {wait:.0} s (target 120)");
     Ok(())
 }
 
@@ -55,8 +58,27 @@ fn seconds(work: impl FnOnce() -> Result<()>) -> Result<f64> {
     Ok(start.elapsed().as_secs_f64())
 }
 
+/// With the game playing in a window.
+fn reloads(scratch: &Scratch, game: &str) -> Result<[f64; 2]> {
+    let (display, log) = (Display::start(), tempfile::NamedTempFile::new()?);
+    let mut command = scratch.command(&format!("run --bin emulate -- {game}"));
+    command.stderr(log.reopen()?);
+    let _window = display.open(command, "on a Go Board");
+    display.xdotool("sleep 1 key Return sleep 2");
+    let loads = || fs::read_to_string(&log).map_or(0, |said| said.matches("Edit in").count());
+    let after = |edit: fn(&Scratch, &str) -> Result<()>| {
+        let before = loads();
+        edit(scratch, game)?;
+        seconds(|| {
+            wait_until(|| loads() > before);
+            Ok(())
+        })
+    };
+    Ok([after(Scratch::edit_rule)?, after(Scratch::edit_picture)?])
+}
+
 /// In the order of `WAITS`.
-fn measure(scratch: &Scratch, subject: &Subject) -> Result<[f64; 6]> {
+fn measure(scratch: &Scratch, subject: &Subject) -> Result<[f64; 8]> {
     let game = &subject.name;
     let picture = format!("run --bin emulate -- {game} --headless --frames 2 --png picture.png");
     let bitstream = format!("run --bin synth -- {game}");
@@ -74,6 +96,7 @@ fn measure(scratch: &Scratch, subject: &Subject) -> Result<[f64; 6]> {
     let unchanged_picture = seconds(|| scratch.cargo(&picture))?;
     let rule = after(Scratch::edit_rule, &picture)?;
     let art = after(Scratch::edit_picture, &picture)?;
+    let [live_rule, live_art] = reloads(scratch, game)?;
     let proved = after(Scratch::edit_rule, &bitstream)?;
     let unchanged_bitstream = seconds(|| scratch.cargo(&bitstream))?;
 
@@ -88,6 +111,8 @@ fn measure(scratch: &Scratch, subject: &Subject) -> Result<[f64; 6]> {
     Ok([
         rule,
         art,
+        live_rule,
+        live_art,
         verilator,
         unchanged_picture,
         proved,

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod display;
+mod own_crate;
 
 use std::fs;
 use std::io::Read;
