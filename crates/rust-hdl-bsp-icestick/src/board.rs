@@ -46,14 +46,6 @@ impl Board {
         }
     }
 
-    /// The pin that the oscillator drives.
-    pub fn clock_pin(self) -> u8 {
-        match self {
-            Self::GoBoard => 15,
-            Self::IceStick => 21,
-        }
-    }
-
     /// The clock that the logic runs on: the oscillator's, or the PLL's on the iCEstick.
     pub fn clock_mhz(self) -> f64 {
         match self {
