@@ -12,7 +12,7 @@ use crate::scratch::Scratch;
 use crate::verilator::{Model, Optimisation};
 
 /// Each with its target.
-const WAITS: [(&str, &str); 8] = [
+const WAITS: [(&str, &str); 10] = [
     ("Edit a rule, to the first picture", "5"),
     ("Edit a PNG, to the first picture", "5"),
     ("Save a rule, to the running game", "3"),
@@ -21,6 +21,8 @@ const WAITS: [(&str, &str); 8] = [
     ("Start `emulate` with nothing changed", "1"),
     ("Edit a rule, to a proved bitstream", "15"),
     ("`synth` with nothing changed", "1"),
+    ("Play 600 frames", ""),
+    ("The same, with a few waveforms", "twice that"),
 ];
 
 pub fn print_table(subjects: &[Subject], folder: &Path) -> Result<()> {
@@ -78,7 +80,7 @@ fn reloads(scratch: &Scratch, game: &str) -> Result<[f64; 2]> {
 }
 
 /// In the order of `WAITS`.
-fn measure(scratch: &Scratch, subject: &Subject) -> Result<[f64; 8]> {
+fn measure(scratch: &Scratch, subject: &Subject) -> Result<[f64; 10]> {
     let game = &subject.name;
     let picture = format!("run --bin emulate -- {game} --headless --frames 2 --png picture.png");
     let bitstream = format!("run --bin synth -- {game}");
@@ -94,6 +96,12 @@ fn measure(scratch: &Scratch, subject: &Subject) -> Result<[f64; 8]> {
     scratch.cargo(&bitstream)?;
     scratch.cargo(&picture)?;
     let unchanged_picture = seconds(|| scratch.cargo(&picture))?;
+    let play = format!(
+        "run --bin emulate -- {game} --headless --frames 600 --script assets/{game}/play.txt"
+    );
+    let plain_run = seconds(|| scratch.cargo(&play))?;
+    let record = format!("{play} --vcd waves.vcd --signals game.port.controls,leds,vsync");
+    let recorded_run = seconds(|| scratch.cargo(&record))?;
     let rule = after(Scratch::edit_rule, &picture)?;
     let art = after(Scratch::edit_picture, &picture)?;
     let [live_rule, live_art] = reloads(scratch, game)?;
@@ -117,5 +125,7 @@ fn measure(scratch: &Scratch, subject: &Subject) -> Result<[f64; 8]> {
         unchanged_picture,
         proved,
         unchanged_bitstream,
+        plain_run,
+        recorded_run,
     ])
 }
