@@ -6,15 +6,19 @@ use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
-    BinOp, Block, Expr, ExprBinary, ExprMatch, ExprMethodCall, Lit, Local, Macro, Pat, RangeLimits,
-    Stmt, Type, UnOp, parse_quote,
+    BinOp, Block, Expr, ExprBinary, ExprMatch, ExprMethodCall, Ident, Lit, Local, Macro, Pat,
+    RangeLimits, Stmt, Type, parse_quote,
 };
 
 use crate::names::Names;
 use crate::operators::{self, Mark};
+use crate::shapes::{
+    builds_a_value, cases, gives_a_bool, is_number_pattern, is_primitive_type, is_untyped,
+    starts_with_a_call,
+};
 use crate::syntax::{
-    arguments, assigning, ends_in_into, expand_matches, hidden, is_capitalised, is_primitive,
-    last_name, macro_as_expression, without_brackets, wrap,
+    arguments, assigning, bindings, ends_in_into, expand_matches, hidden, last_name,
+    macro_as_expression, without_brackets, wrap,
 };
 
 /// How the names start of the methods whose arguments have the receiver's type.
@@ -28,11 +32,49 @@ const ARITHMETIC: [&str; 7] = [
     "checked",
 ];
 
-pub struct Conveniences(pub Names);
+/// Which parts of a value have a type from the place where it stands: a bit for each of a tuple's.
+#[derive(Clone, Copy, PartialEq)]
+struct Typed(u64);
+
+const TYPED: Typed = Typed(!0);
+const UNTYPED: Typed = Typed(0);
+
+impl Typed {
+    fn when(is_typed: bool) -> Self {
+        if is_typed { TYPED } else { UNTYPED }
+    }
+
+    fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    fn part(self, position: usize) -> Self {
+        Self::when(self.0 >> (position % 64) & 1 == 1)
+    }
+}
+
+pub struct Conveniences {
+    names: Names,
+    /// Constant variables that may be `Bits` or `Signed`, so that sums of them need help too.
+    unusual: Vec<Ident>,
+}
 
 impl Conveniences {
-    pub fn body(&mut self, body: &mut Block) {
-        self.block(body, true);
+    pub fn apply(names: Names, body: &mut Block) {
+        let unusual = Vec::new();
+        Self { names, unusual }.block(body, TYPED);
+    }
+
+    fn has_unusual(&self, number: &Expr) -> bool {
+        match without_brackets(number) {
+            Expr::Path(name) => self.unusual.iter().any(|each| name.path.is_ident(each)),
+            Expr::Binary(both) => self.has_unusual(&both.left) || self.has_unusual(&both.right),
+            Expr::Unary(syn::ExprUnary { expr, .. })
+            | Expr::Cast(syn::ExprCast { expr, .. })
+            | Expr::Index(syn::ExprIndex { expr, .. })
+            | Expr::Field(syn::ExprField { base: expr, .. }) => self.has_unusual(expr),
+            _ => false,
+        }
     }
 
     /// Whether this is a constant that may be an integer. A call's type may depend on where it
@@ -41,7 +83,7 @@ impl Conveniences {
         let has_shape = match without_brackets(expr) {
             Expr::Lit(literal) => matches!(literal.lit, Lit::Int(_)),
             Expr::Path(name) => {
-                let is_variable = |name| self.0.lookup(name).is_some();
+                let is_variable = |name| self.names.lookup(name).is_some();
                 name.path.get_ident().is_some_and(is_variable)
                     || !last_name(&name.path).contains(char::is_lowercase)
             }
@@ -53,170 +95,202 @@ impl Conveniences {
             Expr::MethodCall(call) => call.method == "len",
             _ => false,
         };
-        has_shape && self.0.is_constant(expr)
+        has_shape && self.names.is_constant(expr)
     }
 
-    /// `is_typed` says that the place where `expr` stands gives it a type.
-    fn expr(&mut self, expr: &mut Expr, is_typed: bool) {
+    fn expr(&mut self, expr: &mut Expr, typed: Typed) {
         if let Some(plainer) = self.plainer(expr) {
             *expr = plainer;
         }
-        if self.is_number(expr) {
-            if is_typed {
-                let function = if is_untyped(expr) {
-                    "fit_literal"
-                } else {
-                    "fit"
-                };
-                wrap(expr, function, None);
-            }
-            return;
+        if !self.is_number(expr) {
+            return self.inside(expr, typed);
         }
-        let (scope, varies) = (self.0.enter(), !self.0.is_constant(expr));
+        if self.has_unusual(expr) {
+            self.inside(expr, UNTYPED);
+        }
+        if typed != UNTYPED {
+            let function = if is_untyped(expr) {
+                "fit_literal"
+            } else {
+                "fit"
+            };
+            wrap(expr, function, None);
+        }
+    }
+
+    fn inside(&mut self, expr: &mut Expr, typed: Typed) {
+        let (scope, varies) = (self.names.enter(), !self.names.is_constant(expr));
         match expr {
-            Expr::Paren(inner) => self.expr(&mut inner.expr, is_typed),
-            Expr::Block(inner) => self.block(&mut inner.block, is_typed),
-            Expr::Tuple(tuple) => self.each(&mut tuple.elems, is_typed),
-            Expr::Array(array) => self.each(&mut array.elems, is_typed),
-            Expr::Repeat(array) => self.expr(&mut array.expr, is_typed),
-            Expr::Return(exit) => self.each(exit.expr.as_deref_mut(), true),
+            Expr::Paren(inner) => self.expr(&mut inner.expr, typed),
+            Expr::Block(inner) => self.block(&mut inner.block, typed),
+            Expr::Tuple(tuple) => {
+                for (position, part) in tuple.elems.iter_mut().enumerate() {
+                    self.expr(part, typed.part(position));
+                }
+            }
+            Expr::Array(array) => self.each(&mut array.elems, typed),
+            Expr::Repeat(array) => self.expr(&mut array.expr, typed),
+            Expr::Return(exit) => self.each(exit.expr.as_deref_mut(), TYPED),
             Expr::Assign(assignment) => {
-                self.expr(&mut assignment.left, false);
-                self.expr(&mut assignment.right, true);
+                self.expr(&mut assignment.left, UNTYPED);
+                self.expr(&mut assignment.right, TYPED);
             }
             Expr::Struct(literal) => {
                 for field in &mut literal.fields {
                     field.colon_token = Some(Default::default());
-                    self.expr(&mut field.expr, true);
+                    self.expr(&mut field.expr, TYPED);
                 }
-                self.each(literal.rest.as_deref_mut(), false);
+                self.each(literal.rest.as_deref_mut(), UNTYPED);
             }
             Expr::Call(call) => {
-                let is_typed = match &*call.func {
-                    Expr::Path(function) if last_name(&function.path) == "Some" => is_typed,
-                    Expr::Path(function) => varies || builds_a_value(&function.path),
-                    _ => varies,
+                let typed = match &*call.func {
+                    Expr::Path(function) if last_name(&function.path) == "Some" => typed,
+                    Expr::Path(function) => Typed::when(varies || builds_a_value(&function.path)),
+                    _ => Typed::when(varies),
                 };
-                self.each(&mut call.args, is_typed);
+                self.each(&mut call.args, typed);
             }
             Expr::MethodCall(call) => {
-                self.expr(&mut call.receiver, false);
+                self.expr(&mut call.receiver, UNTYPED);
                 let name = call.method.to_string();
                 let is_generic = name == "zip" || name == "then_some";
                 let is_rule = varies || starts_with_a_call(&call.receiver);
                 let first_word = name.split('_').next().unwrap_or_default();
                 self.each(
                     &mut call.args,
-                    is_rule && !is_generic || ARITHMETIC.contains(&first_word),
+                    Typed::when(is_rule && !is_generic || ARITHMETIC.contains(&first_word)),
                 );
             }
             Expr::Binary(binary) => self.binary(binary),
             Expr::Cast(cast) => {
-                self.expr(&mut cast.expr, false);
+                self.expr(&mut cast.expr, UNTYPED);
                 cast.attrs.push(Mark::Plain.attribute());
             }
             Expr::Let(test) => {
-                let is_constant = self.0.is_constant(&test.expr);
+                let is_constant = self.names.is_constant(&test.expr);
                 self.subject(&mut test.expr, &[&test.pat]);
                 // The names last until the end of the `if`'s first branch.
-                return self.0.bind(&test.pat, is_constant);
+                return self.names.bind(&test.pat, is_constant);
             }
             Expr::If(choice) => {
                 let otherwise = choice.else_branch.as_mut().map(|(_, body)| &mut **body);
-                self.expr(&mut choice.cond, false);
-                let is_typed = is_typed
-                    || self.ends_in_variable(&choice.then_branch)
-                    || otherwise.as_ref().is_some_and(|body| self.varies(body));
-                self.block(&mut choice.then_branch, is_typed);
-                self.0.leave(scope);
-                self.each(otherwise, is_typed);
+                self.expr(&mut choice.cond, UNTYPED);
+                let given = otherwise.iter().map(|body| self.given_by(body));
+                let typed = given.fold(typed.or(self.given_by_end(&choice.then_branch)), Typed::or);
+                self.block(&mut choice.then_branch, typed);
+                self.names.leave(scope);
+                self.each(otherwise, typed);
             }
-            Expr::Match(choice) => self.arms(choice, is_typed),
+            Expr::Match(choice) => self.arms(choice, typed),
             Expr::ForLoop(repeat) => {
-                let is_counted = self.0.is_counted(&repeat.expr);
-                self.expr(&mut repeat.expr, false);
-                self.0.bind(&repeat.pat, is_counted);
-                self.block(&mut repeat.body, false);
+                let is_counted = self.names.is_counted(&repeat.expr);
+                self.expr(&mut repeat.expr, UNTYPED);
+                self.names.bind(&repeat.pat, is_counted);
+                self.block(&mut repeat.body, UNTYPED);
             }
             Expr::Closure(closure) if varies => {
                 for parameter in &closure.inputs {
-                    self.0.bind(parameter, false);
+                    self.names.bind(parameter, false);
                 }
-                self.expr(&mut closure.body, false);
+                self.expr(&mut closure.body, UNTYPED);
             }
             Expr::Macro(call) => self.macro_arguments(&mut call.mac),
             Expr::Closure(_) | Expr::Const(_) => {}
             _ => visit_mut::visit_expr_mut(self, expr),
         }
         if !matches!(expr, Expr::Binary(both) if matches!(both.op, BinOp::And(_))) {
-            self.0.leave(scope);
+            self.names.leave(scope);
         }
     }
 
-    fn each<'a>(&mut self, all: impl IntoIterator<Item = &'a mut Expr>, is_typed: bool) {
+    fn each<'a>(&mut self, all: impl IntoIterator<Item = &'a mut Expr>, typed: Typed) {
         for expr in all {
-            self.expr(expr, is_typed);
+            self.expr(expr, typed);
         }
     }
 
-    fn block(&mut self, block: &mut Block, is_typed: bool) {
-        let (scope, count) = (self.0.enter(), block.stmts.len());
+    fn block(&mut self, block: &mut Block, typed: Typed) {
+        let (scope, count) = (self.names.enter(), block.stmts.len());
         for (position, statement) in block.stmts.iter_mut().enumerate() {
             macro_as_expression(statement);
             match statement {
                 Stmt::Local(local) => self.local(local),
                 Stmt::Expr(expr, end) => {
-                    self.expr(expr, is_typed && end.is_none() && position + 1 == count);
+                    let is_result = end.is_none() && position + 1 == count;
+                    self.expr(expr, if is_result { typed } else { UNTYPED });
                 }
                 _ => {}
             }
         }
-        self.0.leave(scope);
+        self.names.leave(scope);
     }
 
     fn local(&mut self, local: &mut Local) {
-        let is_constant = self.0.is_constant_let(local);
+        let is_constant = self.names.is_constant_let(local);
         if let Some(init) = &mut local.init {
-            self.expr(&mut init.expr, matches!(local.pat, Pat::Type(_)));
-            self.each(init.diverge.as_mut().map(|(_, body)| &mut **body), false);
-        }
-        self.0.bind(&local.pat, is_constant);
-    }
-
-    /// Whether one branch of a choice gives the type that the others' constants are to take.
-    fn varies(&self, branch: &Expr) -> bool {
-        match branch {
-            Expr::Block(inner) => self.ends_in_variable(&inner.block),
-            Expr::If(choice) => {
-                let otherwise = choice.else_branch.as_ref();
-                self.ends_in_variable(&choice.then_branch)
-                    || otherwise.is_some_and(|(_, body)| self.varies(body))
+            let is_usual = match &local.pat {
+                Pat::Type(typed) => is_primitive_type(&typed.ty),
+                _ => self.is_number(&init.expr) && !self.has_unusual(&init.expr),
+            };
+            if is_constant && !is_usual {
+                let names = bindings(&local.pat).into_iter();
+                self.unusual.extend(names.map(|name| name.ident.clone()));
             }
-            Expr::Match(choice) => choice.arms.iter().any(|arm| self.varies(&arm.body)),
-            Expr::Return(_) | Expr::Break(_) | Expr::Continue(_) | Expr::Macro(_) => false,
-            _ => !ends_in_into(branch) && !self.0.is_constant(branch),
+            self.expr(
+                &mut init.expr,
+                Typed::when(matches!(local.pat, Pat::Type(_))),
+            );
+            self.each(init.diverge.as_mut().map(|(_, body)| &mut **body), UNTYPED);
+        }
+        self.names.bind(&local.pat, is_constant);
+    }
+
+    /// The parts for which one branch of a choice gives the type that the others' constants take.
+    fn given_by(&self, branch: &Expr) -> Typed {
+        match branch {
+            Expr::Block(inner) => self.given_by_end(&inner.block),
+            Expr::If(choice) => {
+                let otherwise = choice
+                    .else_branch
+                    .iter()
+                    .map(|(_, body)| self.given_by(body));
+                otherwise.fold(self.given_by_end(&choice.then_branch), Typed::or)
+            }
+            Expr::Match(choice) => {
+                let arms = choice.arms.iter().map(|arm| self.given_by(&arm.body));
+                arms.fold(UNTYPED, Typed::or)
+            }
+            Expr::Tuple(tuple) => {
+                let parts = tuple.elems.iter().rev().map(|part| self.given_by(part));
+                Typed(parts.fold(0, |above, part| above << 1 | u64::from(part != UNTYPED)))
+            }
+            Expr::Return(_) | Expr::Break(_) | Expr::Continue(_) | Expr::Macro(_) => UNTYPED,
+            _ => Typed::when(!ends_in_into(branch) && !self.names.is_constant(branch)),
         }
     }
 
-    fn ends_in_variable(&self, block: &Block) -> bool {
-        matches!(block.stmts.last(), Some(Stmt::Expr(value, None)) if self.varies(value))
+    fn given_by_end(&self, block: &Block) -> Typed {
+        match block.stmts.last() {
+            Some(Stmt::Expr(value, None)) => self.given_by(value),
+            _ => UNTYPED,
+        }
     }
 
-    fn arms(&mut self, choice: &mut ExprMatch, mut is_typed: bool) {
-        let (scope, is_constant) = (self.0.enter(), self.0.is_constant_match(choice));
+    fn arms(&mut self, choice: &mut ExprMatch, mut typed: Typed) {
+        let (scope, is_constant) = (self.names.enter(), self.names.is_constant_match(choice));
         let patterns: Vec<_> = choice.arms.iter().map(|arm| &arm.pat).collect();
         self.subject(&mut choice.expr, &patterns);
         for arm in &choice.arms {
-            self.0.bind(&arm.pat, is_constant);
-            is_typed |= self.varies(&arm.body);
-            self.0.leave(scope);
+            self.names.bind(&arm.pat, is_constant);
+            typed = typed.or(self.given_by(&arm.body));
+            self.names.leave(scope);
         }
         for arm in &mut choice.arms {
-            self.0.bind(&arm.pat, is_constant);
-            self.each(arm.guard.as_mut().map(|(_, guard)| &mut **guard), false);
-            self.expr(&mut arm.body, is_typed);
+            self.names.bind(&arm.pat, is_constant);
+            self.each(arm.guard.as_mut().map(|(_, guard)| &mut **guard), UNTYPED);
+            self.expr(&mut arm.body, typed);
             arm.comma = Some(Default::default());
-            self.0.leave(scope);
+            self.names.leave(scope);
         }
     }
 
@@ -236,7 +310,7 @@ impl Conveniences {
                 }
             }
             _ => {
-                self.expr(subject, false);
+                self.expr(subject, UNTYPED);
                 if patterns.into_iter().any(is_number_pattern) {
                     let mut call: ExprMethodCall = parse_quote!(subject.matchable());
                     wrap(subject, "Operand", None);
@@ -251,7 +325,7 @@ impl Conveniences {
         let sides = [&*binary.left, &*binary.right];
         let has_number = sides.iter().any(|side| self.is_number(side));
         let is_inferred = sides.into_iter().any(ends_in_into);
-        self.each([&mut *binary.left, &mut *binary.right], false);
+        self.each([&mut *binary.left, &mut *binary.right], UNTYPED);
         let mark = match assigning(binary.op).unwrap_or(binary.op) {
             BinOp::And(_) | BinOp::Or(_) => return,
             BinOp::Shl(_) | BinOp::Shr(_) => Mark::Plain,
@@ -274,7 +348,7 @@ impl Conveniences {
                     Expr::Assign(named) => &mut *named.right,
                     _ => argument,
                 };
-                self.expr(value, false);
+                self.expr(value, UNTYPED);
                 operators::rewrite(value);
             }
             if let (true, 1, Some(source)) = (name.ends_with("assert"), arguments.len(), condition)
@@ -300,7 +374,7 @@ impl Conveniences {
             return None;
         };
         let mut ends = range.start.iter().chain(&range.end);
-        if self.0.is_constant(expr) && !ends.all(|end| self.is_number(end)) {
+        if self.names.is_constant(expr) && !ends.all(|end| self.is_number(end)) {
             return None;
         }
         let [low, high, value] = ["low", "high", "value"].map(hidden);
@@ -321,83 +395,14 @@ impl Conveniences {
 
 impl VisitMut for Conveniences {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        self.expr(expr, false);
+        self.expr(expr, UNTYPED);
     }
 
     fn visit_block_mut(&mut self, block: &mut Block) {
-        self.block(block, false);
+        self.block(block, UNTYPED);
     }
 
     fn visit_type_mut(&mut self, _ty: &mut Type) {}
 
     fn visit_path_mut(&mut self, _path: &mut syn::Path) {}
-}
-
-pub fn is_primitive_type(ty: &Type) -> bool {
-    match ty {
-        Type::Path(name) => is_primitive(&last_name(&name.path)),
-        Type::Group(inner) => is_primitive_type(&inner.elem),
-        _ => matches!(ty, Type::Infer(_)),
-    }
-}
-
-/// `Variant(..)` or `Type::function(..)`. Any other call of constants may be of a generic function,
-/// which would leave its arguments with no type to take.
-fn builds_a_value(function: &syn::Path) -> bool {
-    let mut names = function.segments.iter().rev().take(2);
-    !last_name(function).ends_with("from")
-        && names.any(|name| is_capitalised(&name.ident.to_string()))
-}
-
-fn starts_with_a_call(receiver: &Expr) -> bool {
-    match receiver {
-        Expr::MethodCall(call) => starts_with_a_call(&call.receiver),
-        Expr::Call(call) => {
-            matches!(&*call.func, Expr::Path(function) if builds_a_value(&function.path))
-        }
-        _ => false,
-    }
-}
-
-fn gives_a_bool(operator: BinOp) -> bool {
-    use BinOp::*;
-    matches!(
-        operator,
-        And(_) | Or(_) | Eq(_) | Ne(_) | Lt(_) | Le(_) | Gt(_) | Ge(_)
-    )
-}
-
-/// Whether only literals have a say in this number's type.
-fn is_untyped(number: &Expr) -> bool {
-    match without_brackets(number) {
-        Expr::Lit(literal) => literal.lit.suffix().is_empty(),
-        Expr::Unary(unary) => !matches!(unary.op, UnOp::Deref(_)) && is_untyped(&unary.expr),
-        Expr::Binary(binary) => {
-            let shifts = matches!(binary.op, BinOp::Shl(_) | BinOp::Shr(_));
-            is_untyped(&binary.left) && (shifts || is_untyped(&binary.right))
-        }
-        _ => false,
-    }
-}
-
-fn cases(pattern: &Pat) -> Vec<&Pat> {
-    match pattern {
-        Pat::Or(any) => any.cases.iter().flat_map(cases).collect(),
-        Pat::Paren(inner) => cases(&inner.pat),
-        Pat::Ident(syn::PatIdent {
-            subpat: Some((_, inner)),
-            ..
-        }) => cases(inner),
-        _ => vec![pattern],
-    }
-}
-
-fn is_number_pattern(pattern: &Pat) -> bool {
-    let is_constant = |name: String| !name.contains(char::is_lowercase);
-    match pattern {
-        Pat::Lit(literal) => matches!(literal.lit, Lit::Int(_)),
-        Pat::Ident(name) => is_constant(name.ident.to_string()),
-        Pat::Path(name) => is_constant(last_name(&name.path)),
-        _ => matches!(pattern, Pat::Range(_)),
-    }
 }

@@ -97,7 +97,7 @@ fn translate(
     let mut copy: Block = parse_quote!(#renamed);
     KeepGrouping.visit_block_mut(&mut copy);
     Desugar.visit_block_mut(&mut copy);
-    Conveniences(names()).body(&mut copy);
+    Conveniences::apply(names(), &mut copy);
     let record = twin::closure(signature, copy, Names::new(kind == Kind::Update));
 
     let mut conditional = Conditional(TokenStream::new());
@@ -105,7 +105,7 @@ fn translate(
     let refusals = conditional.0;
     // The conveniences are traits, which a `const fn` cannot call.
     if signature.constness.is_none() {
-        Conveniences(names()).body(body);
+        Conveniences::apply(names(), body);
         Operators.visit_block_mut(body);
         let import = parse_quote!(
             use hdl_support::conveniences::*;

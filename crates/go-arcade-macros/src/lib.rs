@@ -15,6 +15,7 @@ mod function;
 mod names;
 mod operators;
 mod printing;
+mod shapes;
 mod syntax;
 mod twin;
 

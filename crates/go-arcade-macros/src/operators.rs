@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, BinOp, Expr, ExprBinary, ExprCast, Ident, parse_quote};
 
-use crate::conveniences::is_primitive_type;
+use crate::shapes::is_primitive_type;
 use crate::syntax::{Clocking, assigning, clocking, hidden};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -305,6 +305,32 @@ impl Logic for Walker {
 }
 
 block! {
+    Fitted { y: Signal<Out, Bits<9>>, z: Signal<Out, Bits<8>> }
+    #[hdl_gen]
+    fn update(&mut self) {
+        let (x, step, size) = match self.flag.val() {
+            true => (self.a.val(), TOP, SPEED),
+            false => (self.b.val(), 5, self.n.val()),
+        };
+        self.y.next = x as Bits<9> + step as Bits<9> + size as Bits<9>;
+        let third: Bits<8> = 100;
+        let whole = third * 3;
+        self.z.next = x + whole / 2 + (third as u8 + 1);
+    }
+}
+
+#[test]
+fn constants_keep_their_own_types_in_tuples_and_variables() {
+    let mut block = Fitted::default();
+    (block.a.next, block.flag.next) = (bits(1), true);
+    block.connect_all();
+    assert!(simulate(&mut block, 10));
+    assert_eq!(block.y.val(), 1 + 40 + 3);
+    assert_eq!(block.z.val(), 1 + 300 % 256 / 2 + 101);
+    assert_agree(&[case!(Fitted::default())], &[Judge::Emulator]);
+}
+
+block! {
     Risky { y: Signal<Out, Bits<8>> }
     #[hdl_gen]
     fn update(&mut self) {
