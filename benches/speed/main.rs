@@ -50,9 +50,9 @@ impl Subject {
 }
 
 /// Designs in learners' styles, in `designs/`. The last two are kept out of all tuning.
-const LEARNERS: [&str; 10] = [
-    "cpu", "objects", "tiles", "sprites", "pattern", "divided", "computer", "bricks", "snake",
-    "stars",
+const LEARNERS: [&str; 11] = [
+    "cpu", "objects", "tiles", "sprites", "pattern", "divided", "computer", "bricks", "stars",
+    "snake", "scope",
 ];
 
 /// Ten seconds of play.

@@ -1,5 +1,4 @@
 // Three layers of stars from shift registers, a ship drawn by counters, and a breathing LED.
-// Kept out of tuning.
 module layer #(parameter SEED = 1, DRIFT = 1) (input clk, output lit, output [2:0] glow);
   // Starting again a little before a frame is over makes the stars drift.
   reg [18:0] count = 0;
