@@ -1,8 +1,11 @@
 //! Finds which of a circuit's usual levels are worth assuming.
 
 use crate::circuit::Circuit;
-use crate::graph::{Binary, Node, Op};
+use crate::graph::{Binary, Graph, Node, Op};
 use crate::kernel::Assumption;
+
+/// A counter that goes further than this restarts in few blocks.
+const LONG_COUNT: u64 = 4096;
 
 /// Drops the levels that hold back no busy logic. A score that has so far been 0 is worked out
 /// before the loop anyway, and to assume it would only make the plan fail later.
@@ -65,6 +68,7 @@ pub fn useful(
 
     // A gate pays where it keeps a register still or a memory unwritten: in the logic that is marked
     // `QUIET`. One that is not checked on every clock also pays where it keeps a counter `IN_STEP`.
+    // So does the end of a long count, which is checked once for a whole block.
     // The others are likely to change with the screen, and are left to a bold kernel's cases.
     const USED: u8 = 1;
     const QUIET: u8 = 2;
@@ -96,7 +100,9 @@ pub fn useful(
     for &node in logic.iter().rev() {
         let role = roles[node.index()];
         let pays = |&(gate, _): &(Node, _)| {
-            role & QUIET != 0 || role & IN_STEP != 0 && !busy[gate.index()]
+            role & QUIET != 0
+                || role & IN_STEP != 0 && !busy[gate.index()]
+                || ends_long_count(graph, gate)
         };
         if role == 0 {
             continue;
@@ -114,4 +120,9 @@ pub fn useful(
         }
     }
     assumptions
+}
+
+fn ends_long_count(graph: &Graph, gate: Node) -> bool {
+    matches!(graph.op(gate), Op::Binary(Binary::Equal | Binary::Less, count, last)
+        if matches!(graph.op(count), Op::Register(_)) && graph.value(last) > Some(LONG_COUNT))
 }
