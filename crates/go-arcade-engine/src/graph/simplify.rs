@@ -28,7 +28,13 @@ impl Graph {
             Op::Field(inner, first, _) => return self.field(inner, first + shift, mask),
             Op::Binary(op @ (Or | Xor), a, b) => {
                 let absent = |side| self.may(side) & wanted == 0;
-                if absent(a) || absent(b) || self.value(b).is_some() {
+                // To follow a bit back through the steps of a CRC would keep every step's word alive.
+                let is_step = |side| {
+                    matches!(self.op(side), Op::Field(word, 1 | -1, _)
+                        if op == Xor && matches!(self.op(word), Op::Binary(Xor, ..)))
+                };
+                let is_chain = is_step(a) || is_step(b);
+                if (absent(a) || absent(b)) && !is_chain || self.value(b).is_some() {
                     let (a, b) = (self.field(a, shift, mask), self.field(b, shift, mask));
                     return self.binary(op, a, b);
                 }
