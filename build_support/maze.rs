@@ -84,6 +84,7 @@ pub fn compile(folder: &Path, module: &mut Module) -> Result<()> {
     module.add_table("start_ys", ys);
     let ducklings = mazes.iter().map(|maze| maze.ducklings.len() as u64);
     module.add_table("ducklings", ducklings.collect());
+    // With no maze, the rule for the last one must still compile.
     module.add_constant("count", "mazes", mazes.len().max(1) as u64);
     for ((_, name), number) in FLOORS.iter().zip(0..) {
         module.add_constant("floor", name, number);

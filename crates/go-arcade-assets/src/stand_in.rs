@@ -8,6 +8,9 @@ use crate::cartridge::Cartridge;
 use crate::module::Module;
 use crate::source::{MAX_BYTES, locate};
 
+/// Several times what any game has. The wrong file, in full, would keep the compiler busy for minutes.
+const MOST_WORDS: usize = 8192;
+
 const GROUPS: [&str; 8] = [
     "block",
     "field",
@@ -33,7 +36,8 @@ pub fn module(folder: &Path) -> Module {
     let mut module = Module::default();
     let text = String::from_utf8_lossy(&bytes);
     let words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
-    for word in words.filter(|word| word.starts_with(|first: char| first.is_ascii_alphabetic())) {
+    let words = words.filter(|word| word.starts_with(|first: char| first.is_ascii_alphabetic()));
+    for word in words.take(MOST_WORDS) {
         GROUPS
             .iter()
             .for_each(|group| module.add_constant(group, word, 1));
