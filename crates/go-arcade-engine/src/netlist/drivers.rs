@@ -82,7 +82,12 @@ pub fn check(module: &Module, warnings: &mut Vec<String>) -> Result<bool> {
         }
     }
     warnings.extend(fights);
-    Ok(has_ring || drivers.keys().any(|net| needed.contains(net)))
+    // A register that reads a wire with such a driver is made to read the `z`, and hides the need.
+    let floating_driver = Driver::Copy(Net::Constant('z'));
+    let matters = |(net, all): (&Net, &BTreeSet<Driver>)| {
+        needed.contains(net) || all.contains(&floating_driver)
+    };
+    Ok(has_ring || drivers.iter().any(matters))
 }
 
 fn has_ring(cells: &[&Cell]) -> bool {

@@ -12,11 +12,12 @@ use go_arcade_toolchain::{Limits, Tool, ToolFailure, Toolchain};
 use serde::{Deserialize, Serialize};
 
 use super::complaints::{Failure, between, explain};
-use super::json::{Cell, Module};
+use super::json::{Module, Net, Wire};
 use super::respell::{PULL_DOWN, PULL_UP, RESISTORS};
 use super::sources::{Source, Sources};
 use super::tokens::words;
 use super::{drivers, memories, size};
+use crate::lower::is_public;
 
 /// Fails on a missing module or port. Yosys may not have been told of the iCE40's cells.
 const CHECK: &str = "design -push-copy; delete t:SB_*; hierarchy -check; design -pop";
@@ -172,10 +173,13 @@ impl Reader<'_, '_> {
         let mut module = size::read(&self.work.join("netlist.json"), top)?;
         size::check(&module)?;
         let mut warnings = Vec::new();
-        let is_foreign = |cell: &Cell| !cell.kind.starts_with('$') && !cell.kind.starts_with("SB_");
+        // A wire that was tied to `z` may have swallowed its other drivers.
+        let floats = |(name, wire): (&String, &Wire)| {
+            is_public(name) && wire.bits.contains(&Net::Constant('z'))
+        };
         if drivers::check(&module, &mut warnings)?
             || has_resistors(&module)
-            || module.cells.values().any(is_foreign)
+            || module.netnames.iter().any(floats)
         {
             return Ok(None);
         }

@@ -21,18 +21,26 @@ fn machine(body: &str) -> Result<Machine> {
 
 #[test]
 fn a_bus_and_a_resistor_still_work() {
-    for (body, trace) in [
-        ("assign out = n[1];", [0, 0, 1, 1]),
+    let delayed = "reg r = 0; always @(posedge clk) r <= w; assign out = r;";
+    let (high, low) = (
+        "assign w = n[0] ? 1'bz : 1'b1;",
+        "assign w = n[0] ? 1'b0 : 1'bz;",
+    );
+    for (drivers, trace) in [
+        (format!("wire w; {high} {low}"), [0, 1, 0, 1]),
         (
-            "wire w; assign w = n[1] ? n[0] : 1'bz; assign w = n[1] ? 1'bz : !n[0]; assign out = w;",
-            [1, 0, 0, 1],
+            format!("wire w; assign w = 1'bz; {high} {low}"),
+            [0, 1, 0, 1],
         ),
+        (format!("tri1 w; {low}"), [0, 1, 0, 1]),
+        ("tri1 w; assign w = 1'bz;".into(), [0, 1, 1, 1]),
         (
-            "tri1 w; assign w = n[0] ? 1'b0 : 1'bz; assign out = w;",
-            [1, 0, 1, 0],
+            "wire w; assign w = 1'bz; assign w = 1;".into(),
+            [0, 1, 1, 1],
         ),
     ] {
-        assert_eq!(run(&mut machine(body).unwrap(), 4), trace, "{body}");
+        let mut machine = machine(&format!("{drivers} {delayed}")).unwrap();
+        assert_eq!(run(&mut machine, 4), trace, "{drivers}");
     }
 }
 
