@@ -228,7 +228,7 @@ impl<'a> Splitter<'a> {
         let new = self.specialise(&answers[..depth], Some(self.count));
         let samples = Vec::from_iter(cases.iter().flat_map(|case| case.samples.clone()));
         for &node in self.program.odds.keys() {
-            let odds = (high(&samples, node) + 0.5) / (samples.len() + 1) as f64;
+            let odds = odds(&samples, node);
             self.odds.entry(new[node.index()]).or_insert(odds);
         }
         let Some(&(condition, _)) = answers.get(depth) else {
@@ -323,11 +323,16 @@ impl<'a> Splitter<'a> {
 }
 
 /// In how many of `samples` a condition is 1.
-fn high(samples: &[&[bool]], condition: Node) -> f64 {
-    samples
+fn high(samples: &[impl AsRef<[bool]>], condition: Node) -> f64 {
+    let levels = samples
         .iter()
-        .filter(|levels| levels[condition.index()])
-        .count() as f64
+        .map(|levels| levels.as_ref()[condition.index()]);
+    levels.filter(|&level| level).count() as f64
+}
+
+/// The odds that a condition is 1, which no number of `samples` makes certain.
+pub fn odds(samples: &[impl AsRef<[bool]>], condition: Node) -> f64 {
+    (high(samples, condition) + 0.5) / (samples.len() + 1) as f64
 }
 
 fn body(program: &Program) -> impl Iterator<Item = &Statement> {

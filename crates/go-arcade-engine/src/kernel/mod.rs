@@ -13,7 +13,7 @@ use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
 use crate::circuit::Circuit;
-pub use cases::{Prices, split};
+pub use cases::{Prices, odds, split};
 pub use emit::wasm::{WasmKernel, immediate};
 pub use program::{Program, Statement};
 pub use schedule::Schedule;

@@ -9,7 +9,7 @@ use super::profile::{Candidates, Profile};
 use crate::circuit::Circuit;
 use crate::graph::Node;
 use crate::interpreter::View;
-use crate::kernel::{Assumption, Plan, Prices, Program, Schedule, split};
+use crate::kernel::{Assumption, Plan, Prices, Program, Schedule, odds, split};
 
 /// Plans are tried with each of these limits on the share of blocks that one assumption may fail.
 const RISKS: [f64; 4] = [0.0003, 0.003, 0.02, 0.1];
@@ -209,10 +209,7 @@ impl Planner<'_> {
             .into_iter()
             .filter(|&node| program.graph.may(node) == 1)
         {
-            let high = samples.iter().filter(|levels| levels[node.index()]).count();
-            program
-                .odds
-                .insert(node, (high as f64 + 0.5) / (samples.len() + 1) as f64);
+            program.odds.insert(node, odds(&samples, node));
         }
         let work = Schedule::new(&program).work(&program) / plan.clocks as f64;
         Choice {
